@@ -1,0 +1,1 @@
+"""Quale without its window: genomes, the NEAT engine, worlds and runs."""

@@ -1,0 +1,1 @@
+"""What every file of the product shares: reading, safe writing, and checked declarations."""

@@ -1,0 +1,43 @@
+"""Reading a user's text file, and writing one so that a failure loses nothing."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from quale_core.errors import QualeError, located
+
+MAX_FILE_BYTES = 64 * 2**20
+
+
+def read_text(path: Path) -> str:
+    with path.open("rb") as file:
+        content = file.read(MAX_FILE_BYTES + 1)
+    if len(content) > MAX_FILE_BYTES:
+        raise QualeError("the file is larger than the limit of 64 MB.")
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise QualeError("this is not UTF-8 text. Save the file as UTF-8.") from error
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[TextIO]:
+    """Open a draft that takes the place of `path` only once it is whole."""
+    with located(path):
+        if path.exists() and not path.is_file():
+            # A pipe or a device has no content to lose, and must not be renamed over.
+            with path.open("w", encoding="utf-8", newline="") as file:
+                yield file
+            return
+        target = path.resolve()
+        draft = target.with_name(f".{target.name}.{os.getpid()}.part")
+        try:
+            with draft.open("w", encoding="utf-8", newline="") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""The Genome value, its edits, its file, and the flat arrays in which kernels see it."""

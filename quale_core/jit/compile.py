@@ -1,0 +1,41 @@
+"""The decorators for compiled code, none of which may raise or check its arguments."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+
+from quale_core.jit.cache import cache_folder
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_INNER = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+
+
+def kernel(function: F) -> F:
+    """An entry point that Python calls. It releases the GIL, and is cached on disk."""
+    # Numba reads this global while decorating; other code in the process keeps its own folder.
+    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder())
+    try:
+        options = {"error_model": "numpy", "no_cfunc_wrapper": True}
+        return cast(F, numba.njit(function, cache=True, nogil=True, **options))
+    finally:
+        numba.config.CACHE_DIR = theirs
+
+
+def inner(function: F) -> F:
+    """A function that only kernels call."""
+    return cast(F, numba.njit(function, **_INNER))
+
+
+def inlined(function: F) -> F:
+    """A function on a hot path, which neither allocates nor returns an array.
+
+    It counts no references: counting them on tuples of arrays costs ten times as much as a rail tick.
+    """
+    return cast(F, numba.njit(function, forceinline=True, _nrt=False, **_INNER))
+
+
+def template(function: F) -> F:
+    """A function that takes compiled functions. It is pasted into its caller, which stays cacheable."""
+    return cast(F, numba.njit(function, inline="always", **_INNER))

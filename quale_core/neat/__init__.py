@@ -1,0 +1,1 @@
+"""The NEAT engine. It sees genomes and their fitness, and knows nothing of any world."""

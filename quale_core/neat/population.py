@@ -1,0 +1,69 @@
+"""A population before it is scored, and the first one of a run."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from quale_core.genome.packed import LINK_GENE, NODE_GENE, Packed
+from quale_core.jit.records import Byte, Ints, Rows, dtype_of, new_rows
+from quale_core.neat.ledger import COUNTERS, Counters
+from quale_core.neat.settings import NeatSettings
+
+NOBODY = -1
+
+
+class Origin:
+    """A champion that is carried over keeps its origin. Newborns take consecutive ids."""
+
+    id: int
+    parent: int  # the fitter one, or NOBODY
+    mate: int
+    born: int  # the generation
+    mutations: Byte  # a bit for each of MUTATIONS
+
+
+ORIGIN = dtype_of(Origin)
+
+
+class Population(NamedTuple):
+    generation: int
+    genomes: Packed
+    origins: Rows[Origin]
+    home: Ints  # the row of each genome's parent in the last species table, or NOBODY
+    counters: Rows[Counters]
+
+
+def first_population(sensors: int, outputs: int, settings: NeatSettings, seed: int) -> Population:
+    """Genomes with no hidden node, and random weights straight from the sensors to the outputs."""
+    random, size, pairs = np.random.default_rng(seed), settings.population, sensors * outputs
+
+    def fresh_weights(*shape: int) -> np.ndarray:
+        return random.normal(0, settings.weight_spread, shape).clip(-settings.weight_limit, settings.weight_limit)
+
+    nodes = new_rows(size * (sensors + outputs), NODE_GENE).reshape(size, -1)
+    nodes["id"], nodes["response"] = np.arange(sensors + outputs), 1.0
+    nodes["bias"][:, sensors:] = fresh_weights(size, outputs)
+
+    wired = round(pairs * settings.initial_connections)
+    pair = np.sort(random.permuted(np.tile(np.arange(pairs), (size, 1)), axis=1)[:, :wired]).ravel()
+    links = new_rows(len(pair), LINK_GENE)
+    links["innovation"], links["source"], links["target"] = pair, pair // outputs, sensors + pair % outputs
+    links["weight"], links["enabled"] = fresh_weights(len(pair)), True
+
+    starts = np.arange(size + 1)
+    genomes = Packed(nodes.ravel(), links, starts * (sensors + outputs), starts * wired, sensors, outputs)
+    return founded(genomes)._replace(counters=_counters(pairs, sensors + outputs, size))
+
+
+def founded(genomes: Packed) -> Population:
+    """Generation 0, made of genomes that have no parents."""
+    origins = new_rows(genomes.size, ORIGIN)
+    origins["id"], origins["parent"], origins["mate"] = np.arange(genomes.size), NOBODY, NOBODY
+    innovation, node = genomes.links["innovation"].max(initial=-1), genomes.nodes["id"].max(initial=-1)
+    counters = _counters(innovation + 1, node + 1, genomes.size)
+    return Population(0, genomes, origins, np.full(genomes.size, NOBODY), counters)
+
+
+def _counters(innovation: int, node: int, genome: int) -> Rows[Counters]:
+    counters: Rows[Counters] = np.array([(innovation, node, genome)], COUNTERS)
+    return counters

@@ -1,0 +1,1 @@
+"""From genomes to networks, and running many of them side by side."""

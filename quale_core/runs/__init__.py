@@ -1,0 +1,1 @@
+"""Experiments, the evolution loop, tick-by-tick playback, and the run file."""

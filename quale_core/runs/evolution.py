@@ -1,0 +1,120 @@
+"""The evolution loop, as a pure function from one generation to the next."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from quale_core.genome.genome import Genome
+from quale_core.genome.packed import Packed, unpack
+from quale_core.jit.records import Rows
+from quale_core.jit.threads import Crew
+from quale_core.neat.mutation.rates import rates_of
+from quale_core.neat.population import Origin, Population, first_population
+from quale_core.neat.reproduction import reproduce
+from quale_core.neat.selection import plan_births
+from quale_core.neat.species import Census, forget_records, speciate
+from quale_core.runs.experiment import Experiment, Stage
+from quale_core.runs.scoring import Score, Scores, score
+
+
+class Champion(NamedTuple):
+    """One genome, with its scores on the fixed scenarios of the stage now in force."""
+
+    genomes: Packed
+    origins: Rows[Origin]
+    scores: Scores
+
+    @property
+    def fitness(self) -> float:
+        return float(self.scores.fitness[0])
+
+
+class Generation(NamedTuple):
+    """A run as it stands after scoring a generation. Nothing in it changes, so any thread may read it."""
+
+    experiment: Experiment
+    stage: Stage
+    census: Census
+    scores: Scores
+    champion: Champion
+    evaluations: int  # of the whole run
+
+    @property
+    def number(self) -> int:
+        return self.census.population.generation
+
+    @property
+    def solved(self) -> bool:
+        """Solving an easier phase does not count."""
+        return self.stage.phase is None and _solves(self.champion, self.stage)
+
+    def genome(self, index: int) -> Genome:
+        return unpack(self.census.population.genomes, index, self.stage.world.ports)
+
+    def champion_genome(self) -> Genome:
+        return unpack(self.champion.genomes, 0, self.stage.world.ports)
+
+    def champion_score(self) -> Score:
+        return self.champion.scores.of(0, self.stage.world)._replace(solved=self.solved)
+
+
+def is_over(last: Generation | None, experiment: Experiment) -> bool:
+    """Whether a run that has reached `last` should stop, under an experiment that may have been edited."""
+    if last is None:
+        return False
+    solved = last.solved and last.stage.scores_like(experiment.stage_at(last.number + 1))
+    return last.number + 1 >= experiment.general.generations or (experiment.general.stop_when_solved and solved)
+
+
+def next_generation(last: Generation | None, experiment: Experiment, crew: Crew) -> Generation:
+    """Breed from `last`, or found the first population; then score and speciate."""
+    seed, stage = experiment.general.seed, experiment.stage_at(last.number + 1 if last else 0)
+    world, census, champion = stage.world, None, None
+    if last is None:
+        population = first_population(len(world.ports.sensors), len(world.ports.outputs), stage.neat, seed)
+    else:
+        census, champion = last.census, last.champion
+        if not stage.scores_like(last.stage):
+            census = forget_records(census)
+            champion = champion._replace(scores=score(champion.genomes, stage, world.validation(seed), crew))
+        births = plan_births(census, stage.neat, seed)
+        population = reproduce(census.population, births, rates_of(stage.neat), seed, crew)
+
+    drawn = world.training(seed, population.generation)
+    scores = score(population.genomes, stage, world.validation(seed) if drawn is None else drawn, crew)
+    census = speciate(population, scores.fitness, census, stage.neat, crew)
+
+    # A run that stops at a solution must end with that solution, even if another genome is fitter.
+    seeks_solution = experiment.general.stop_when_solved and stage.phase is None
+    for index in _contenders(census, scores, stage, seeks_solution):
+        rival = _contender(population, scores, index)
+        if drawn is not None:
+            rival = rival._replace(scores=score(rival.genomes, stage, world.validation(seed), crew))
+        if champion is None or _merit(rival, stage, seeks_solution) > _merit(champion, stage, seeks_solution):
+            champion = rival
+    assert champion is not None
+    evaluations = (last.evaluations if last else 0) + population.genomes.size
+    return Generation(experiment, stage, census, scores, champion, evaluations)
+
+
+def _contenders(census: Census, scores: Scores, stage: Stage, seeks_solution: bool) -> list[int]:
+    """The generation's best genome, and the best that solves the task if one is sought."""
+    contenders = [census.best]
+    if seeks_solution and (solves := stage.world.solved(scores.measures)).any():
+        contenders.append(int(np.where(solves, scores.fitness, -math.inf).argmax()))
+    return contenders
+
+
+def _contender(population: Population, scores: Scores, index: int) -> Champion:
+    row = slice(index, index + 1)
+    own_scores = Scores(scores.fitness[row].copy(), scores.measures[row].copy())
+    return Champion(population.genomes.only(index), population.origins[row].copy(), own_scores)
+
+
+def _merit(champion: Champion, stage: Stage, seeks_solution: bool) -> tuple[bool, float]:
+    return seeks_solution and _solves(champion, stage), champion.fitness
+
+
+def _solves(champion: Champion, stage: Stage) -> bool:
+    return math.isfinite(champion.fitness) and bool(stage.world.solved(champion.scores.measures[0]))

@@ -1,0 +1,25 @@
+"""The worlds, by the `kind` that names each in an experiment."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from quale_core.errors import QualeError, suggestion
+from quale_core.files.declaration import Declaration, lower_keys
+from quale_core.worlds.rail.settings import RailSettings
+from quale_core.worlds.rail.world import RailWorld
+from quale_core.worlds.world import World
+
+KINDS: dict[str, tuple[type[Declaration], Callable[[Any], World]]] = {
+    "rail": (RailSettings, RailWorld),
+}
+
+
+def build_world(table: Mapping[str, Any]) -> World:
+    table = lower_keys(table)
+    if "kind" not in table:
+        raise QualeError(f"world.kind is missing. The choices are {', '.join(KINDS)}.")
+    kind = str(table["kind"]).strip().lower()
+    if kind not in KINDS:
+        raise QualeError(f"world.kind is {kind!r}, which is not a world. {suggestion(kind, KINDS)}")
+    settings, world = KINDS[kind]
+    return world(settings.checked(table, "world"))

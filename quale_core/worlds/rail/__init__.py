@@ -1,0 +1,1 @@
+"""One train on one straight line, with signals, stations and speed limits."""

@@ -1,0 +1,1 @@
+"""The presets, and a champion for each."""
