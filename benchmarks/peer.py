@@ -77,13 +77,19 @@ def peer_config(stage: Stage) -> neat.Config:
         "rate": settings.weight_mutation * settings.perturbed_share,
         "replaced": settings.weight_replacement / genes,
     }
-    numbers = {"weight": evolving, "bias": evolving, "response": {"mean": 1, "spread": 0, "rate": 0, "replaced": 0}}
+    numbers = {
+        "weight": evolving,
+        "bias": evolving,
+        "response": {"mean": 1, "spread": 0, "rate": 0, "replaced": 0},
+    }
     text = _CONFIG.format(
         **settings.model_dump(),
         sensors=sensors,
         outputs=outputs,
         toggle_per_gene=settings.toggle_connection / genes,
-        numbers="".join(_NUMBER.format(name=name, limit=settings.weight_limit, **how) for name, how in numbers.items()),
+        numbers="".join(
+            _NUMBER.format(name=name, limit=settings.weight_limit, **how) for name, how in numbers.items()
+        ),
     )
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "config.ini"

@@ -57,9 +57,15 @@ def time_peer(experiment: Experiment) -> Timing:
 
 
 def report(label: str, ours: Timing, theirs: Timing, generations: int) -> None:
-    cells = [f"{each.seconds / generations * 1e3:9.2f} {each.seconds / each.ticks * 1e9:8.1f}" for each in (ours, theirs)]
+    cells = [
+        f"{each.seconds / generations * 1e3:9.2f} {each.seconds / each.ticks * 1e9:8.1f}"
+        for each in (ours, theirs)
+    ]
     ratio = theirs.seconds / ours.seconds
-    print(f"{label:>8} {cells[0]} {cells[1]} {ratio:9.0f}× {ratio * ours.ticks / theirs.ticks:7.0f}×", flush=True)
+    print(
+        f"{label:>8} {cells[0]} {cells[1]} {ratio:9.0f}× {ratio * ours.ticks / theirs.ticks:7.0f}×",
+        flush=True,
+    )
 
 
 def main() -> None:
@@ -71,10 +77,16 @@ def main() -> None:
     options = parser.parse_args()
 
     print(f"{'':8} {'Quale':>18} {'neat-python':>18} {'ratio':>19}")
-    print(f"{'seed':>8} {'ms/gen':>9} {'ns/tick':>8} {'ms/gen':>9} {'ns/tick':>8} {'per gen':>10} {'per tick':>8}")
+    print(
+        f"{'seed':>8} {'ms/gen':>9} {'ns/tick':>8} {'ms/gen':>9} {'ns/tick':>8} {'per gen':>10} {'per tick':>8}"
+    )
     pairs = []
     for seed in range(options.first_seed, options.first_seed + options.seeds):
-        sizes = [f"seed={seed}", f"generations={options.generations}", f"neat.population={options.population}"]
+        sizes = [
+            f"seed={seed}",
+            f"generations={options.generations}",
+            f"neat.population={options.population}",
+        ]
         experiment = load_experiment("rail-001", ["world.signal_mode=clearing", *sizes])
         pairs.append((time_quale(experiment), time_peer(experiment)))
         report(str(seed), *pairs[-1], options.generations)

@@ -86,7 +86,9 @@ def parse_genome(text: str) -> SavedGenome:
     file = _File.checked(table)
     unused = count(max((gene.innovation or 0 for gene in file.connections), default=0) + 1)
     connections = (
-        Connection(**{**vars(gene), "innovation": next(unused) if gene.innovation is None else gene.innovation})
+        Connection(
+            **{**vars(gene), "innovation": next(unused) if gene.innovation is None else gene.innovation}
+        )
         for gene in file.connections
     )
     genome = Genome(tuple(Node(**vars(gene)) for gene in file.nodes), tuple(connections))

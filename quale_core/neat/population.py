@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from quale_core.genome.packed import LINK_GENE, NODE_GENE, Packed
+from quale_core.genome.packed import LINK_GENE, NODE_GENE, Packed, Ports
 from quale_core.jit.records import Byte, Ints, Rows, dtype_of, new_rows
 from quale_core.neat.ledger import COUNTERS, Counters
 from quale_core.neat.settings import NeatSettings
@@ -33,12 +33,15 @@ class Population(NamedTuple):
     counters: Rows[Counters]
 
 
-def first_population(sensors: int, outputs: int, settings: NeatSettings, seed: int) -> Population:
+def first_population(ports: Ports, settings: NeatSettings, seed: int) -> Population:
     """Genomes with no hidden node, and random weights straight from the sensors to the outputs."""
+    sensors, outputs = map(len, ports)
     random, size, pairs = np.random.default_rng(seed), settings.population, sensors * outputs
 
     def fresh_weights(*shape: int) -> np.ndarray:
-        return random.normal(0, settings.weight_spread, shape).clip(-settings.weight_limit, settings.weight_limit)
+        return random.normal(0, settings.weight_spread, shape).clip(
+            -settings.weight_limit, settings.weight_limit
+        )
 
     nodes = new_rows(size * (sensors + outputs), NODE_GENE).reshape(size, -1)
     nodes["id"], nodes["response"] = np.arange(sensors + outputs), 1.0

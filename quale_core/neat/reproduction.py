@@ -36,7 +36,9 @@ def reproduce(parents: Population, births: Rows[Birth], rates: Rates, seed: int,
     nodes = (old.node_start[parent + 1] - old.node_start[parent]).sum() + SPARE_NODES * children
     links = (old.link_start[parent + 1] - old.link_start[parent]).sum() + SPARE_LINKS * children
     starts = np.zeros(children + 1, np.int64), np.zeros(children + 1, np.int64)
-    genomes = Packed(np.empty(nodes, NODE_GENE), np.empty(links, LINK_GENE), *starts, old.sensors, old.outputs)
+    genomes = Packed(
+        np.empty(nodes, NODE_GENE), np.empty(links, LINK_GENE), *starts, old.sensors, old.outputs
+    )
     scratch = new_rows(1, STREAM), new_rows(1, SIZE)
     brood = _Brood(genomes, new_rows(children, ORIGIN), births, seed, parents.generation + 1, *scratch)
     ledger = open_ledger(parents.counters, children)
@@ -49,13 +51,18 @@ def reproduce(parents: Population, births: Rows[Birth], rates: Rates, seed: int,
 
 
 @kernel
-def _breed(parents: Packed, origins: Rows[Origin], brood: _Brood, rates: Rates, ledger: Ledger, child: int) -> int:
+def _breed(
+    parents: Packed, origins: Rows[Origin], brood: _Brood, rates: Rates, ledger: Ledger, child: int
+) -> int:
     """Make children from `child` on for a while, and return the next one."""
     stream, size = brood.stream[0], brood.size[0]
     children, budget = brood.genomes, _GENES_PER_SLICE
     while child < len(brood.births) and budget > 0:
         birth = brood.births[child]
-        nodes, links = children.nodes[children.node_start[child] :], children.links[children.link_start[child] :]
+        nodes, links = (
+            children.nodes[children.node_start[child] :],
+            children.links[children.link_start[child] :],
+        )
         draft = Draft(nodes, links, size, parents.sensors, parents.sensors + parents.outputs)
         _copy(nodes_of(parents, birth.parent), links_of(parents, birth.parent), draft)
         brood.origins[child] = origins[birth.parent]

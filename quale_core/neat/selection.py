@@ -66,7 +66,12 @@ def plan_births(census: Census, settings: NeatSettings, seed: int) -> Rows[Birth
 
 @kernel
 def _choose_parents(
-    births: Rows[Birth], species: Rows[Species], offspring: Ints, ranking: Ints, fitness: Floats, mating: _Mating
+    births: Rows[Birth],
+    species: Rows[Species],
+    offspring: Ints,
+    ranking: Ints,
+    fitness: Floats,
+    mating: _Mating,
 ) -> None:
     stream = mating.stream[0]
     # The streams with lower indices are the children's own.

@@ -9,6 +9,7 @@ from quale_core.genome.genome import Genome
 from quale_core.genome.packed import Packed, unpack
 from quale_core.jit.records import Rows
 from quale_core.jit.threads import Crew
+from quale_core.neat.by_hand import descendants
 from quale_core.neat.mutation.rates import rates_of
 from quale_core.neat.population import Origin, Population, first_population
 from quale_core.neat.reproduction import reproduce
@@ -64,18 +65,24 @@ def is_over(last: Generation | None, experiment: Experiment) -> bool:
     if last is None:
         return False
     solved = last.solved and last.stage.scores_like(experiment.stage_at(last.number + 1))
-    return last.number + 1 >= experiment.general.generations or (experiment.general.stop_when_solved and solved)
+    return last.number + 1 >= experiment.general.generations or (
+        experiment.general.stop_when_solved and solved
+    )
 
 
-def next_generation(last: Generation | None, experiment: Experiment, crew: Crew) -> Generation:
+def next_generation(
+    last: Generation | None, experiment: Experiment, crew: Crew, founder: Genome | None = None
+) -> Generation:
     """Breed from `last`, or found the first population; then score and speciate."""
     seed, stage = experiment.general.seed, experiment.stage_at(last.number + 1 if last else 0)
     world, census, champion = stage.world, None, None
-    if last is None:
-        population = first_population(len(world.ports.sensors), len(world.ports.outputs), stage.neat, seed)
+    if last is None and founder:
+        population = descendants(founder, world.ports, stage.neat, seed, crew)
+    elif last is None:
+        population = first_population(world.ports, stage.neat, seed)
     else:
         census, champion = last.census, last.champion
-        if not stage.scores_like(last.stage):
+        if not stage.scores_like(last.stage) or seed != last.experiment.general.seed:
             census = forget_records(census)
             champion = champion._replace(scores=score(champion.genomes, stage, world.validation(seed), crew))
         births = plan_births(census, stage.neat, seed)

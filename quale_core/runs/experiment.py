@@ -11,11 +11,13 @@ from pydantic import Field
 
 from quale_core.errors import QualeError, located, suggestion
 from quale_core.files.declaration import Declaration, Real, Whole, lower_keys, setting
+from quale_core.genome.file import SavedGenome
+from quale_core.genome.genome import Genome
 from quale_core.genome.packed import LINK_GENE, NODE_GENE
 from quale_core.jit.records import Floats
 from quale_core.neat.settings import NeatSettings
 from quale_core.worlds.catalogue import build_world
-from quale_core.worlds.world import World
+from quale_core.worlds.world import World, same_kind
 
 SECTIONS = ("world", "fitness", "neat")
 
@@ -89,7 +91,7 @@ class Experiment:
                 if number > 1 and phase.until <= file.phase[number - 2].until:
                     raise QualeError("until should be later than that of the phase before it.")
                 stage = _stage(file, phase, phase=number, name=phase.name, until=phase.until)
-                if (stage.world.ports, stage.world.terms) != (whole.world.ports, whole.world.terms):
+                if not same_kind(stage.world, whole.world):
                     raise QualeError("a phase cannot change the world's sensors, outputs or terms.")
             stages.append(stage)
             resolved = stage.table()
@@ -118,6 +120,10 @@ class Experiment:
 
     def stage_at(self, generation: int) -> Stage:
         return next(stage for stage in self.stages if stage.until is None or generation < stage.until)
+
+    def saved(self, genome: Genome, stage: Stage) -> SavedGenome:
+        """A genome as its file holds it, so that opening the file is enough to watch it."""
+        return SavedGenome(genome, self.table(), stage.phase)
 
     def stage_of(self, phase: int | None) -> Stage:
         return next((stage for stage in self.stages if stage.phase == phase), self.whole_task)

@@ -85,7 +85,10 @@ def format_experiment(experiment: Experiment) -> str:
     lines += _commented(table["fitness"], stage.world.terms)
     lines += ["[neat]", *_commented(table["neat"], _help(stage.neat))]
     if "phase" in table:
-        lines += ["# A phase's overrides hold for the generations before `until`.", format_phases(table["phase"])]
+        lines += [
+            "# A phase's overrides hold for the generations before `until`.",
+            format_phases(table["phase"]),
+        ]
     return "\n".join(lines)
 
 
@@ -95,7 +98,9 @@ def format_phases(phases: list[Table]) -> str:
         lines.append("[[phase]]")
         lines += [f"{key} = {format_value(value)}" for key, value in phase.items() if key not in SECTIONS]
         for section in SECTIONS:
-            lines += [f"{section}.{key} = {format_value(value)}" for key, value in phase.get(section, {}).items()]
+            lines += [
+                f"{section}.{key} = {format_value(value)}" for key, value in phase.get(section, {}).items()
+            ]
         lines.append("")
     return "\n".join(lines)
 

@@ -1,5 +1,6 @@
 """The experiments and champions that come with Quale."""
 
+import tomllib
 from importlib.resources import files
 
 from quale_core.genome.file import SavedGenome, parse_genome
@@ -15,6 +16,10 @@ def preset_names() -> list[str]:
 
 def preset_text(name: str) -> str:
     return (_RESOURCES / "presets" / f"{name}.toml").read_text(encoding="utf-8")
+
+
+def preset_descriptions() -> dict[str, str]:
+    return {name: tomllib.loads(preset_text(name))["description"] for name in preset_names()}
 
 
 def bundled_champion(name: str) -> SavedGenome:

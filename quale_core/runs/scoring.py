@@ -38,7 +38,9 @@ class Scores(NamedTuple):
         values, fitness = self.measures[index].tolist(), float(self.fitness[index])
         terms = dict(zip(world.terms, values, strict=False))
         metrics = dict(zip(world.metrics, values[len(terms) :], strict=True))
-        return Score(fitness, terms, metrics, math.isfinite(fitness) and bool(world.solved(self.measures[index])))
+        return Score(
+            fitness, terms, metrics, math.isfinite(fitness) and bool(world.solved(self.measures[index]))
+        )
 
 
 def evaluate(genome: Genome, stage: Stage, seed: int = 1, crew: Crew | None = None) -> Score:
@@ -54,7 +56,9 @@ def score(genomes: Packed, stage: Stage, scenarios: Ints, crew: Crew) -> Scores:
     def score_part(part: slice) -> None:
         state, cast = stage_episodes(genomes.part(part.start, part.stop), world, scenarios)
         play(world, state, cast, world.ticks, crew)
-        _average(world.measure(state), cast.agents, stage.weights, scores.fitness[part], scores.measures[part])
+        _average(
+            world.measure(state), cast.agents, stage.weights, scores.fitness[part], scores.measures[part]
+        )
 
     crew.share(score_part, _parts(genomes, world, len(scenarios), crew.threads))
     return scores
@@ -85,7 +89,9 @@ def _parts(genomes: Packed, world: World, scenarios: int, threads: int) -> list[
 
 
 @kernel
-def _average(episodes: Floats, agents: Rows[Agent], weights: Floats, fitness: Floats, measures: Floats) -> None:
+def _average(
+    episodes: Floats, agents: Rows[Agent], weights: Floats, fitness: Floats, measures: Floats
+) -> None:
     """Sum in a fixed order, so that a genome's score does not depend on the batch that it was in."""
     scenarios = len(episodes) // len(fitness)
     for genome in range(len(fitness)):

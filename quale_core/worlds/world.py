@@ -64,3 +64,12 @@ class World(Protocol):
 
     def describe(self, measures: Floats) -> str:
         """One episode's behaviour, in a few words."""
+
+
+def same_kind(one: World, other: World) -> bool:
+    """Whether genomes and histories carry over from one to the other."""
+    return (one.ports, list(one.terms), list(one.metrics)) == (
+        other.ports,
+        list(other.terms),
+        list(other.metrics),
+    )

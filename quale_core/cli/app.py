@@ -1,0 +1,26 @@
+"""The commands that need no window, and how any command ends."""
+
+import sys
+from collections.abc import Sequence
+
+import typer
+
+from quale_core.cli import evolve, examine, export, presets
+from quale_core.cli.terminal import say
+from quale_core.errors import QualeError
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app.command("list")(presets.list_presets)
+    for command in (presets.new, evolve.run, evolve.resume, examine.evaluate, examine.inspect, export.export):
+        app.command()(command)
+    return app
+
+
+def run_app(app: typer.Typer, arguments: Sequence[str] | None = None) -> None:
+    try:
+        app(arguments, prog_name="quale")
+    except QualeError as error:
+        say(f"quale: {error}")
+        sys.exit(2)

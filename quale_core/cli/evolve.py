@@ -1,0 +1,139 @@
+"""`quale run` and `quale resume`."""
+
+import signal
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from quale_core.cli.terminal import (
+    AsJson,
+    ExperimentName,
+    Force,
+    Overrides,
+    RunPath,
+    Seed,
+    check_outputs,
+    compile_kernels,
+    overrides_from,
+    print_json,
+    print_table,
+    say,
+)
+from quale_core.errors import Cancelled, located
+
+if TYPE_CHECKING:
+    from quale_core.runs.run import Run
+
+Generations = Annotated[int | None, typer.Option(help="How many generations to evaluate in all.")]
+Threads = Annotated[int | None, typer.Option(min=1, max=1024, help="The default is one for each core.")]
+
+
+def run(
+    source: ExperimentName,
+    seed: Seed = None,
+    generations: Generations = None,
+    overrides: Overrides = None,
+    threads: Threads = None,
+    founder_path: Annotated[
+        Path | None, typer.Option("--from", metavar="GENOME", help="Start from mutants of this genome.")
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="RUN", help="The run file. The default is in your data folder.")
+    ] = None,
+    force: Force = False,
+    as_json: AsJson = False,
+) -> None:
+    """Evolve, and keep the run in a file."""
+    from quale_core.genome.file import load_genome
+    from quale_core.genome.packed import slots
+    from quale_core.runs.experiment_file import load_experiment
+    from quale_core.runs.run import Run
+
+    experiment = load_experiment(source, overrides_from(overrides, seed=seed, generations=generations))
+    founder = load_genome(founder_path).genome if founder_path else None
+    if founder:
+        with located(founder_path):
+            slots(founder, experiment.whole_task.world.ports)
+    check_outputs([out], force, inputs=[Path(source) if Path(source).suffix else None, founder_path])
+    if not any(stage.weights.any() for stage in experiment.stages):
+        say("Every weight under [fitness] is 0, so all genomes will tie.")
+    _evolve(Run.start(experiment, out, founder), threads, as_json)
+
+
+def resume(
+    path: RunPath,
+    generations: Generations = None,
+    overrides: Overrides = None,
+    threads: Threads = None,
+    as_json: AsJson = False,
+) -> None:
+    """Continue a run, exactly as if it had never stopped unless settings are changed."""
+    from quale_core.runs.experiment import Experiment
+    from quale_core.runs.experiment_file import overridden
+    from quale_core.runs.run import Run
+
+    with Run.resume(path) as resumed:
+        with located(path):
+            changes = overrides_from(overrides, generations=generations)
+            resumed.change(Experiment.from_table(overridden(resumed.experiment.table(), changes)))
+        if resumed.is_over and resumed.last:
+            finished = resumed.last.number + 1 >= resumed.experiment.general.generations
+            fix = "a larger --generations" if finished else "--set stop_when_solved=false"
+            say(f"The run is already over, so nothing was changed. To go on, give {fix}.")
+        _evolve(resumed, threads, as_json)
+
+
+def _evolve(run: "Run", threads: int | None, as_json: bool) -> None:
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+    from quale_core.jit.threads import Crew, usable_cores
+
+    columns = (
+        "generation",
+        MofNCompleteColumn(),
+        BarColumn(),
+        TimeElapsedColumn(),
+        TextColumn("{task.description}"),
+    )
+    progress = Progress(*columns, console=Console(stderr=True), refresh_per_second=5)
+    bar = progress.add_task("", total=run.experiment.general.generations)
+    with run, Crew(threads or usable_cores()) as crew:
+        say(f"The run is kept in {run.file.path}")
+        # Ctrl-C stops between slices of work, never in the middle of saving.
+        previous = signal.signal(signal.SIGINT, lambda *_: crew.cancel.set())
+        try:
+            compile_kernels()
+            with progress:
+                while not run.is_over:
+                    run.step(crew)
+                    assert run.last
+                    fitness = f"champion {run.last.champion.fitness:.4f}"
+                    progress.update(bar, completed=run.last.number + 1, description=fitness)
+        except Cancelled:
+            say(f"Interrupted. To go on: quale resume {run.file.path}")
+            raise typer.Exit(130) from None
+        finally:
+            run.save()
+            signal.signal(signal.SIGINT, previous)
+    _report(run, as_json)
+
+
+def _report(run: "Run", as_json: bool) -> None:
+    assert run.last
+    last, score = run.last, run.last.champion_score()
+    if last.stage.phase:
+        say(f"The run ended before the whole task began. These scores are under {last.stage.title}.")
+    result = {
+        "run": str(run.file.path),
+        "generations": last.number + 1,
+        "evaluations": last.evaluations,
+        "solved": score.solved,
+        "fitness": score.fitness,
+    }
+    if as_json:
+        print_json(result | {"terms": score.terms, "metrics": score.metrics})
+    else:
+        result["solved"] = "yes" if score.solved else "no"
+        print_table([*result.items(), *((f"  {term}", value) for term, value in score.terms.items())])

@@ -1,0 +1,44 @@
+"""`quale export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from quale_core.cli.terminal import Force, RunPath, check_outputs, say
+from quale_core.errors import QualeError
+from quale_core.files.text import replacing
+
+
+def export(
+    path: RunPath,
+    champion: Annotated[Path | None, typer.Option(metavar="F.json", help="Write the champion here.")] = None,
+    generation: Annotated[
+        int | None, typer.Option(help="With --champion, take this generation's best genome instead.")
+    ] = None,
+    history: Annotated[
+        Path | None, typer.Option(metavar="F.csv", help="Write a row per generation here.")
+    ] = None,
+    force: Force = False,
+) -> None:
+    """Take results out of a run."""
+    from quale_core.genome.file import save_genome
+    from quale_core.runs.history import write_numbers
+    from quale_core.runs.store.reader import RunReader
+
+    if not champion and (generation is not None or not history):
+        raise QualeError(
+            "say what to export: --champion F.json (which --generation needs) or --history F.csv."
+        )
+    check_outputs([champion, history], force, inputs=[path])
+    with RunReader(path) as run:
+        if champion and generation is None:
+            last = run.checkpoint().generation
+            save_genome(last.experiment.saved(last.champion_genome(), last.stage), champion)
+        elif champion and generation is not None:
+            best = run.best(generation)
+            save_genome(best.experiment.saved(best.genome, best.experiment.stage_at(generation)), champion)
+        if history:
+            with replacing(history) as file:
+                write_numbers(file, run.columns(), [run.summary().history])
+    say(f"Wrote {' and '.join(str(file) for file in (champion, history) if file)}.")

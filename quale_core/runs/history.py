@@ -1,0 +1,80 @@
+"""A run's history: a row of numbers for each generation."""
+
+import csv
+import math
+from collections.abc import Iterable
+from typing import TextIO
+
+import numpy as np
+
+from quale_core.jit.records import Floats
+from quale_core.runs.evolution import Generation
+from quale_core.worlds.world import World
+
+# The last three describe the generation's best genome, as do the terms and metrics that follow them.
+_LEADING = (
+    "generation",
+    "best_fitness",
+    "mean_fitness",
+    "species",
+    "hidden_nodes",
+    "connections",
+    "enabled_connections",
+)
+_TRAILING = (
+    "champion_fitness",
+    "lower_quartile",
+    "median_fitness",
+    "upper_quartile",
+    "mean_hidden_nodes",
+    "mean_connections",
+    "invalid",
+    "evaluations",
+)
+
+
+def history_columns(world: World) -> tuple[str, ...]:
+    return (*_LEADING, *world.terms, *world.metrics, *_TRAILING)
+
+
+def history_row(generation: Generation) -> Floats:
+    """Genomes whose fitness is not finite are counted as `invalid`, and left out of the statistics."""
+    census, best = generation.census, generation.census.best
+    genomes, size = census.population.genomes, len(census.fitness)
+    ports = genomes.sensors + genomes.outputs
+    links = genomes.links[genomes.link_start[best] : genomes.link_start[best + 1]]
+    ordered = np.sort(census.fitness)
+    invalid = int(ordered.searchsorted(-math.inf, "right"))
+    finite = ordered[invalid:] if invalid < size else np.array([math.nan])
+    return np.array(
+        [
+            generation.number,
+            finite[-1],
+            finite.sum() / len(finite),
+            len(census.species),
+            genomes.node_start[best + 1] - genomes.node_start[best] - ports,
+            len(links),
+            np.count_nonzero(links["enabled"]),
+            *generation.scores.measures[best].tolist(),
+            generation.champion.fitness if math.isfinite(generation.champion.fitness) else math.nan,
+            *(finite[(len(finite) - 1) * quarter // 4] for quarter in (1, 2, 3)),
+            len(genomes.nodes) / size - ports,
+            len(genomes.links) / size,
+            invalid,
+            generation.evaluations,
+        ]
+    )
+
+
+def write_numbers(file: TextIO, columns: Iterable[str], blocks: Iterable[Floats]) -> None:
+    """CSV that loses no digit. A whole number has no decimal point, and a missing one is an empty cell."""
+    writer = csv.writer(file, lineterminator="\n")
+    writer.writerow(columns)
+    for block in blocks:
+        writer.writerows(
+            [
+                int(cell) if cell.is_integer() and abs(cell) < 2**53 else "" if math.isnan(cell) else cell
+                for cell in row
+            ]
+            for row in block.tolist()
+        )

@@ -1,0 +1,132 @@
+"""Reading a run file."""
+
+import json
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from quale_core.errors import QualeError
+from quale_core.genome.genome import Genome
+from quale_core.genome.packed import LINK_GENE, NODE_GENE, Packed, unpack
+from quale_core.jit.records import Rows
+from quale_core.neat.population import ORIGIN, Origin
+from quale_core.neat.species import SPECIES
+from quale_core.runs.experiment import Experiment
+from quale_core.runs.history import history_columns
+from quale_core.runs.lineage import line_of
+from quale_core.runs.store.blobs import FLOATS, Damaged, from_blob, require
+from quale_core.runs.store.checkpoint import Checkpoint, checkpoint_from_blob
+from quale_core.runs.store.chronicle import ENTRY, SUMMARY, Summary
+from quale_core.runs.store.database import connect, explained
+from quale_core.runs.store.soundness import check_genomes
+
+
+class Best(NamedTuple):
+    """A generation's best genome, with the experiment as it stood then."""
+
+    genome: Genome
+    id: int
+    generation: int
+    experiment: Experiment
+
+
+class RunReader:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        with explained(path):
+            self.database = connect(path)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.database.close()
+
+    def generations(self) -> int:
+        with explained(self.path):
+            row = self.database.execute("SELECT first + count FROM chunks ORDER BY first DESC").fetchone()
+        return int(row[0]) if row else 0
+
+    def experiments(self) -> dict[int, Experiment]:
+        """The experiment that the run began with and each change to it, by the first generation under it."""
+        with explained(self.path):
+            rows = self.database.execute("SELECT 0, experiment FROM run").fetchall()
+            require(len(rows) == 1, "its experiment is missing")
+            query = "SELECT generation, detail FROM interventions WHERE kind = 'settings' ORDER BY generation"
+            rows += self.database.execute(query).fetchall()
+            try:
+                return {int(generation): Experiment.from_table(json.loads(text)) for generation, text in rows}
+            except (json.JSONDecodeError, TypeError) as error:
+                raise Damaged("its experiment is unreadable") from error
+
+    def experiment_at(self, generation: int) -> Experiment:
+        return [experiment for first, experiment in self.experiments().items() if first <= generation][-1]
+
+    def columns(self) -> tuple[str, ...]:
+        return history_columns(self.experiment_at(0).whole_task.world)
+
+    def summary(self) -> Summary:
+        width = len(self.columns())
+        with explained(self.path):
+            blobs = self.database.execute("SELECT summary FROM chunks ORDER BY first").fetchall()
+            chunks = [from_blob(blob, SUMMARY) for (blob,) in blobs]
+            entries, history, species = (
+                _joined([chunk[part] for chunk in chunks], dtype)
+                for part, dtype in enumerate((ENTRY, FLOATS, SPECIES))
+            )
+            require(np.array_equal(history[::width], np.arange(len(entries))), "its history has a gap")
+            require(len(history) == len(entries) * width, "its history is incomplete")
+            counts = entries["species"]
+            require(counts.min(initial=1) > 0 and counts.sum() == len(species), "its species are incomplete")
+        return Summary(history.reshape(-1, width), species, counts)
+
+    def best(self, generation: int) -> Best:
+        self._require_generation(generation)
+        experiment = self.experiment_at(generation)
+        ports = experiment.whole_task.world.ports
+        with explained(self.path):
+            query = "SELECT first, summary, genes FROM chunks WHERE first <= ? ORDER BY first DESC"
+            row = self.database.execute(query, (generation,)).fetchone()
+            require(row, "a generation is missing")
+            index, entries = generation - row[0], from_blob(row[1], SUMMARY)[0]
+            require(index < len(entries), "a generation is missing")
+            nodes, links = from_blob(row[2], (NODE_GENE, LINK_GENE))
+            starts = [np.append(0, np.cumsum(entries[genes])) for genes in ("nodes", "links")]
+            best = Packed(nodes, links, starts[0], starts[1], len(ports.sensors), len(ports.outputs)).only(
+                index
+            )
+            check_genomes(best)
+            return Best(unpack(best, 0, ports), int(entries[index].best), generation, experiment)
+
+    def ancestry(self, id: int) -> Rows[Origin]:
+        """The line of fitter parents that led to a generation's best genome, with each one's mutations."""
+        with explained(self.path):
+            blobs = self.database.execute("SELECT ancestry FROM chunks").fetchall()
+            return line_of(_joined([from_blob(blob, [ORIGIN])[0] for (blob,) in blobs], ORIGIN), id)
+
+    def checkpoint(self, at_most: int | None = None) -> Checkpoint:
+        """The latest checkpoint, or the latest up to a generation."""
+        self._require_generation(at_most or 0)
+        with explained(self.path):
+            query = """SELECT generation, data FROM checkpoints WHERE generation =
+                (SELECT max(generation) FROM checkpoints WHERE generation <= ?) ORDER BY part"""
+            rows = self.database.execute(query, (2**62 if at_most is None else at_most,)).fetchall()
+            require(rows and all(isinstance(data, bytes) for _, data in rows), "its checkpoints are missing")
+            require(isinstance(rows[0][0], int) and rows[0][0] >= 0, "a checkpoint is misplaced")
+        experiment = self.experiment_at(rows[0][0])
+        with explained(self.path):
+            return checkpoint_from_blob(b"".join(data for _, data in rows), rows[0][0], experiment)
+
+    def _require_generation(self, generation: int) -> None:
+        if not 0 <= generation < (count := self.generations()):
+            has = f"generations 0 to {count - 1}" if count else "no finished generation"
+            raise QualeError(f"{self.path}: there is no generation {generation}. The run has {has}.")
+
+
+def _joined(arrays: list[Any], dtype: np.dtype[Any]) -> Any:
+    """Much quicker than `np.concatenate` for many short arrays of records."""
+    return np.frombuffer(bytearray().join(array.tobytes() for array in arrays), dtype)

@@ -1,0 +1,120 @@
+"""Writing a run file, a transaction at a time."""
+
+import json
+import sqlite3
+from contextlib import closing, suppress
+from importlib.metadata import version
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from quale_core.errors import QualeError, located
+from quale_core.runs.experiment import Experiment
+from quale_core.runs.store.checkpoint import Checkpoint, checkpoint_to_blob
+from quale_core.runs.store.chronicle import Chunk
+from quale_core.runs.store.database import SCHEMA, explained
+from quale_core.runs.store.reader import RunReader
+
+Intervention = tuple[int, str, str]  # generation, kind, detail as JSON
+
+_PART_BYTES = 2**28  # SQLite takes no blob over a gigabyte
+_CHECKPOINT_BUDGET = 2**26
+_FEWEST_CHECKPOINTS, _MOST_CHECKPOINTS = 3, 32
+
+
+class RunWriter(RunReader):
+    """Holds a lock on the file for as long as it is open. With an experiment, it starts the file afresh."""
+
+    def __init__(self, path: Path, experiment: Experiment | None = None) -> None:
+        self._lock = _locked(path)
+        try:
+            if experiment:
+                _create(path, experiment)
+            super().__init__(path)
+        except BaseException:
+            self._unlock()
+            raise
+
+    def close(self) -> None:
+        super().close()
+        self._unlock()
+
+    def append(self, chunk: Chunk, checkpoint: Checkpoint, interventions: list[Intervention]) -> None:
+        blob, generation = memoryview(checkpoint_to_blob(checkpoint)), checkpoint.generation.number
+        parts = [
+            (generation, start, blob[start : start + _PART_BYTES])
+            for start in range(0, len(blob), _PART_BYTES)
+        ]
+        keep = min(max(_CHECKPOINT_BUDGET // len(blob), _FEWEST_CHECKPOINTS), _MOST_CHECKPOINTS)
+        with explained(self.path), self.database:
+            self.database.execute("INSERT INTO chunks VALUES (?, ?, ?, ?, ?)", chunk)
+            self.database.executemany("INSERT INTO interventions VALUES (?, ?, ?)", interventions)
+            self.database.executemany("INSERT INTO checkpoints VALUES (?, ?, ?)", parts)
+            self._thin_checkpoints(keep)
+
+    def copy_from(self, other: RunReader, last: int) -> None:
+        """Take over another run up to one of its checkpoints."""
+        with explained(self.path), self.database:
+            for table, column, width in (
+                ("chunks", "first", 5),
+                ("interventions", "generation", 3),
+                ("checkpoints", "generation", 3),
+            ):
+                rows = other.database.execute(f"SELECT * FROM {table} WHERE {column} <= ?", (last,))
+                self.database.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * width)})", rows)
+
+    def _thin_checkpoints(self, keep: int) -> None:
+        """Drop those whose loss leaves the smallest gap. The first and the latest stay."""
+        kept = [
+            row[0] for row in self.database.execute("SELECT DISTINCT generation FROM checkpoints ORDER BY 1")
+        ]
+        while len(kept) > keep:
+            index = min(range(1, len(kept) - 1), key=lambda index: kept[index + 1] - kept[index - 1])
+            self.database.execute("DELETE FROM checkpoints WHERE generation = ?", (kept.pop(index),))
+
+    def _unlock(self) -> None:
+        if self._lock.is_locked:
+            # Removed while still held, so that it cannot be taken from under the next holder.
+            with suppress(OSError):
+                Path(self._lock.lock_file).unlink()
+            self._lock.release()
+
+
+def _locked(path: Path) -> FileLock:
+    """The system releases the lock when its process dies, so a crash leaves no run locked."""
+    target = path.resolve()
+    with located(path):
+        if not target.parent.is_dir():
+            raise QualeError("its folder does not exist.")
+        lock = FileLock(target.with_name(f".{target.name}.lock"), blocking=False, thread_local=False)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise QualeError(
+                "another process is writing this run. Stop it there, or work on a copy."
+            ) from None
+        except OSError as error:
+            raise QualeError(f"its folder cannot be written to ({error.strerror}). Use another.") from error
+    return lock
+
+
+def _create(path: Path, experiment: Experiment) -> None:
+    """Build the empty file aside, so that `path` always holds a whole run."""
+    target = path.resolve()
+    draft = target.with_name(f".{target.name}.part")
+    with explained(path):
+        if target.exists() and not target.is_file():
+            raise QualeError("this is not an ordinary file, so a run cannot be kept in it.")
+        try:
+            draft.unlink(missing_ok=True)
+            with closing(sqlite3.connect(draft)) as database:
+                database.executescript(f"PRAGMA journal_mode = MEMORY; BEGIN; {SCHEMA}")
+                database.execute(
+                    "INSERT INTO run VALUES (?, ?)", (json.dumps(experiment.table()), version("quale"))
+                )
+                database.commit()
+            # A journal left by a crash of the old run would be played back into the new one.
+            target.with_name(f"{target.name}-journal").unlink(missing_ok=True)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
