@@ -87,9 +87,7 @@ def peer_config(stage: Stage) -> neat.Config:
         sensors=sensors,
         outputs=outputs,
         toggle_per_gene=settings.toggle_connection / genes,
-        numbers="".join(
-            _NUMBER.format(name=name, limit=settings.weight_limit, **how) for name, how in numbers.items()
-        ),
+        numbers="".join(_NUMBER.format(name=name, limit=settings.weight_limit, **how) for name, how in numbers.items()),
     )
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "config.ini"

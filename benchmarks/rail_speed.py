@@ -58,8 +58,7 @@ def time_peer(experiment: Experiment) -> Timing:
 
 def report(label: str, ours: Timing, theirs: Timing, generations: int) -> None:
     cells = [
-        f"{each.seconds / generations * 1e3:9.2f} {each.seconds / each.ticks * 1e9:8.1f}"
-        for each in (ours, theirs)
+        f"{each.seconds / generations * 1e3:9.2f} {each.seconds / each.ticks * 1e9:8.1f}" for each in (ours, theirs)
     ]
     ratio = theirs.seconds / ours.seconds
     print(
@@ -77,9 +76,7 @@ def main() -> None:
     options = parser.parse_args()
 
     print(f"{'':8} {'Quale':>18} {'neat-python':>18} {'ratio':>19}")
-    print(
-        f"{'seed':>8} {'ms/gen':>9} {'ns/tick':>8} {'ms/gen':>9} {'ns/tick':>8} {'per gen':>10} {'per tick':>8}"
-    )
+    print(f"{'seed':>8} {'ms/gen':>9} {'ns/tick':>8} {'ms/gen':>9} {'ns/tick':>8} {'per gen':>10} {'per tick':>8}")
     pairs = []
     for seed in range(options.first_seed, options.first_seed + options.seeds):
         sizes = [

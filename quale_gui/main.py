@@ -19,9 +19,7 @@ def _default(context: typer.Context) -> None:
 
 @app.command("open")
 def open_window(
-    source: Annotated[
-        str | None, typer.Argument(metavar="FILE", help="A run, experiment, genome or preset.")
-    ] = None,
+    source: Annotated[str | None, typer.Argument(metavar="FILE", help="A run, experiment, genome or preset.")] = None,
 ) -> None:
     """Open the window on a file or a preset."""
     from quale_gui.display import check_display

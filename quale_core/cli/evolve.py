@@ -104,7 +104,7 @@ def _evolve(run: "Run", threads: int | None, as_json: bool) -> None:
         # Ctrl-C stops between slices of work, never in the middle of saving.
         previous = signal.signal(signal.SIGINT, lambda *_: crew.cancel.set())
         try:
-            compile_kernels()
+            compile_kernels(run.experiment.whole_task.world.kind)
             with progress:
                 while not run.is_over:
                     run.step(crew)

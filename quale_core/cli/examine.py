@@ -30,9 +30,7 @@ def evaluate(
     ] = None,
     seed: Seed = None,
     overrides: Overrides = None,
-    trace: Annotated[
-        Path | None, typer.Option(metavar="F.csv", help="Write every tick to this file.")
-    ] = None,
+    trace: Annotated[Path | None, typer.Option(metavar="F.csv", help="Write every tick to this file.")] = None,
     force: Force = False,
     as_json: AsJson = False,
 ) -> None:
@@ -55,7 +53,7 @@ def evaluate(
         stage, world, seed = experiment.whole_task, experiment.whole_task.world, experiment.general.seed
         slots(saved.genome, world.ports)
     check_outputs([trace], force, inputs=[path, Path(on) if on and Path(on).suffix else None])
-    compile_kernels()
+    compile_kernels(world.kind)
 
     score = scoring.evaluate(saved.genome, stage, seed)
     if trace:
@@ -94,9 +92,7 @@ def inspect(path: GenomePath, as_json: AsJson = False) -> None:
     }
     if as_json:
         ports = {f"{kind}s": [node.name for node in genome.of_kind(kind)] for kind in ("input", "output")}
-        print_json(
-            ports | counts | {"dead_nodes": sorted(dead.nodes), "dead_connections": sorted(dead.connections)}
-        )
+        print_json(ports | counts | {"dead_nodes": sorted(dead.nodes), "dead_connections": sorted(dead.connections)})
         return
 
     counts |= {"dead_nodes": len(dead.nodes), "dead_connections": len(dead.connections)}

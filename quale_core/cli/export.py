@@ -16,9 +16,7 @@ def export(
     generation: Annotated[
         int | None, typer.Option(help="With --champion, take this generation's best genome instead.")
     ] = None,
-    history: Annotated[
-        Path | None, typer.Option(metavar="F.csv", help="Write a row per generation here.")
-    ] = None,
+    history: Annotated[Path | None, typer.Option(metavar="F.csv", help="Write a row per generation here.")] = None,
     force: Force = False,
 ) -> None:
     """Take results out of a run."""
@@ -27,9 +25,7 @@ def export(
     from quale_core.runs.store.reader import RunReader
 
     if not champion and (generation is not None or not history):
-        raise QualeError(
-            "say what to export: --champion F.json (which --generation needs) or --history F.csv."
-        )
+        raise QualeError("say what to export: --champion F.json (which --generation needs) or --history F.csv.")
     check_outputs([champion, history], force, inputs=[path])
     with RunReader(path) as run:
         if champion and generation is None:

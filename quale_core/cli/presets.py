@@ -14,9 +14,7 @@ def list_presets(as_json: AsJson = False) -> None:
     from quale_core.runs.presets import preset_descriptions
 
     if as_json:
-        print_json(
-            {"presets": [{"name": name, "description": text} for name, text in preset_descriptions().items()]}
-        )
+        print_json({"presets": [{"name": name, "description": text} for name, text in preset_descriptions().items()]})
     else:
         print_table(preset_descriptions().items())
 

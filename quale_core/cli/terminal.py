@@ -44,9 +44,7 @@ def check_outputs(outputs: Iterable[Path | None], force: bool, inputs: Iterable[
 
 def printable(text: str) -> str:
     """Names from a file must not steer the terminal."""
-    return "".join(
-        letter if letter.isprintable() or letter == "\n" else repr(letter)[1:-1] for letter in text
-    )
+    return "".join(letter if letter.isprintable() or letter == "\n" else repr(letter)[1:-1] for letter in text)
 
 
 def say(message: str) -> None:
@@ -64,22 +62,18 @@ def _finite(value: Any) -> Any:
 
 
 def print_table(rows: Iterable[Sequence[object]]) -> None:
-    cells = [
-        [f"{cell:.6g}" if isinstance(cell, float) else printable(str(cell)) for cell in row] for row in rows
-    ]
-    widths = [
-        max(len(row[column]) for row in cells if column < len(row)) for column in range(max(map(len, cells)))
-    ]
+    cells = [[f"{cell:.6g}" if isinstance(cell, float) else printable(str(cell)) for cell in row] for row in rows]
+    widths = [max(len(row[column]) for row in cells if column < len(row)) for column in range(max(map(len, cells)))]
     for row in cells:
         print("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=False)).rstrip())
 
 
-def compile_kernels() -> None:
+def compile_kernels(kind: str) -> None:
     """On the first launch, compile everything at once, and say why there is a wait."""
     from quale_core.jit import cache
     from quale_core.runs.warmup import warm_up
 
-    if not cache.is_filled():
-        say("Compiling the engine. This takes some seconds, and only the first time.")
-        for _ in warm_up():
+    if not cache.is_filled(kind):
+        say(f"Compiling the engine for the {kind} world. This takes some seconds, and only the first time.")
+        for _ in warm_up(kind):
             pass

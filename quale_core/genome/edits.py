@@ -13,8 +13,7 @@ def change_node(genome: Genome, id: int, **changes: Any) -> Genome:
 
 def change_connection(genome: Genome, ends: Ends, **changes: Any) -> Genome:
     connections = tuple(
-        connection._replace(**changes) if connection.ends == ends else connection
-        for connection in genome.connections
+        connection._replace(**changes) if connection.ends == ends else connection for connection in genome.connections
     )
     return Genome(genome.nodes, connections)
 

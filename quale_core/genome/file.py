@@ -86,9 +86,7 @@ def parse_genome(text: str) -> SavedGenome:
     file = _File.checked(table)
     unused = count(max((gene.innovation or 0 for gene in file.connections), default=0) + 1)
     connections = (
-        Connection(
-            **{**vars(gene), "innovation": next(unused) if gene.innovation is None else gene.innovation}
-        )
+        Connection(**{**vars(gene), "innovation": next(unused) if gene.innovation is None else gene.innovation})
         for gene in file.connections
     )
     genome = Genome(tuple(Node(**vars(gene)) for gene in file.nodes), tuple(connections))
@@ -142,11 +140,7 @@ def _lines(entries: Iterable[str]) -> str:
 
 def _node_entry(node: Node) -> dict[str, Any]:
     always = ("id", "kind") if node.kind == "input" else ("id", "kind", "bias", "activation")
-    return {
-        key: value
-        for key, value in node._asdict().items()
-        if key in always or value != Node._field_defaults[key]
-    }
+    return {key: value for key, value in node._asdict().items() if key in always or value != Node._field_defaults[key]}
 
 
 def _connection_entry(connection: Connection) -> dict[str, Any]:

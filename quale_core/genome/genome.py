@@ -129,8 +129,7 @@ class Genome:
             order.prepare()
         except CycleError as error:
             cycle = " → ".join(
-                f"{self.node[id].name} (node {id})" if self.node[id].name else f"node {id}"
-                for id in error.args[1]
+                f"{self.node[id].name} (node {id})" if self.node[id].name else f"node {id}" for id in error.args[1]
             )
             raise QualeError(
                 f"the connections {cycle} form a cycle. Remove one of them, disable it or make it delayed."

@@ -116,8 +116,7 @@ def pack(genomes: Sequence[Genome], ports: Ports) -> Packed:
             for n in ordered
         ]
         links += sorted(
-            (c.innovation, c.weight, slot[c.source], slot[c.target], c.enabled, c.delayed)
-            for c in genome.connections
+            (c.innovation, c.weight, slot[c.source], slot[c.target], c.enabled, c.delayed) for c in genome.connections
         )
     return Packed(
         np.array(nodes, NODE_GENE),
@@ -136,9 +135,7 @@ def unpack(genomes: Packed, index: int, ports: Ports) -> Genome:
     roles += [("hidden", "")] * (len(one.nodes) - len(roles))
     nodes = tuple(
         Node(id, kind, name, bias, ACTIVATIONS[activation], response, AGGREGATIONS[aggregation])
-        for (kind, name), (id, bias, response, activation, aggregation) in zip(
-            roles, one.nodes.tolist(), strict=True
-        )
+        for (kind, name), (id, bias, response, activation, aggregation) in zip(roles, one.nodes.tolist(), strict=True)
     )
     connections = tuple(
         Connection(nodes[source].id, nodes[target].id, weight, enabled, delayed, innovation)

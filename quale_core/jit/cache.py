@@ -26,14 +26,14 @@ def cache_folder() -> Path:
     return platformdirs.user_cache_path("quale") / "kernels" / digest.hexdigest()[:16]
 
 
-def is_filled() -> bool:
-    return (cache_folder() / "filled").exists()
+def is_filled(world: str) -> bool:
+    return (cache_folder() / f"{world}.filled").exists()
 
 
-def mark_filled() -> None:
-    """Note that every kernel is compiled, and drop the old folders of other versions."""
+def mark_filled(world: str) -> None:
+    """Note that the engine and this kind of world are compiled, and drop the old folders of other versions."""
     cache_folder().mkdir(parents=True, exist_ok=True)
-    (cache_folder() / "filled").touch()
+    (cache_folder() / f"{world}.filled").touch()
     for folder in cache_folder().parent.iterdir():
         if time.time() - folder.stat().st_mtime > _KEPT_FOR_SECONDS and folder != cache_folder():
             shutil.rmtree(folder, ignore_errors=True)

@@ -1,5 +1,7 @@
 """Random streams (SplitMix64), each named by a seed, a generation and an index. None is global."""
 
+import math
+
 import numpy as np
 
 from quale_core.jit.compile import inlined
@@ -60,4 +62,4 @@ def bell(stream: Stream) -> float:
     bits = _draw(stream)
     total = (bits & _QUARTER) + (bits >> np.uint64(48))
     total += ((bits >> np.uint64(16)) & _QUARTER) + ((bits >> np.uint64(32)) & _QUARTER)
-    return (float(np.int64(total)) / 65535.0 - 2.0) * 3.0**0.5
+    return (float(np.int64(total)) / 65535.0 - 2.0) * math.sqrt(3.0)

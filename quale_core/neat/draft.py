@@ -30,9 +30,7 @@ class Draft(NamedTuple):
 
 
 @inlined
-def insert_link(
-    draft: Draft, innovation: int, source: int, target: int, weight: float, delayed: bool
-) -> None:
+def insert_link(draft: Draft, innovation: int, source: int, target: int, weight: float, delayed: bool) -> None:
     """Add an enabled link, keeping the links sorted by innovation number."""
     index = draft.size.links
     while index > 0 and draft.links[index - 1].innovation > innovation:

@@ -44,12 +44,7 @@ def look_up(ledger: Ledger, change: int, source: int, target: int, delayed: bool
     index = (source % 1_000_003 * 7_368_787 + target % 1_000_003 * 104_729 + change) % len(ledger.entries)
     while ledger.entries[index].change:
         entry = ledger.entries[index]
-        if (
-            entry.source == source
-            and entry.target == target
-            and entry.change == change
-            and entry.delayed == delayed
-        ):
+        if entry.source == source and entry.target == target and entry.change == change and entry.delayed == delayed:
             return entry
         index = (index + 1) % len(ledger.entries)
 

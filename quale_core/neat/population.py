@@ -39,9 +39,7 @@ def first_population(ports: Ports, settings: NeatSettings, seed: int) -> Populat
     random, size, pairs = np.random.default_rng(seed), settings.population, sensors * outputs
 
     def fresh_weights(*shape: int) -> np.ndarray:
-        return random.normal(0, settings.weight_spread, shape).clip(
-            -settings.weight_limit, settings.weight_limit
-        )
+        return random.normal(0, settings.weight_spread, shape).clip(-settings.weight_limit, settings.weight_limit)
 
     nodes = new_rows(size * (sensors + outputs), NODE_GENE).reshape(size, -1)
     nodes["id"], nodes["response"] = np.arange(sensors + outputs), 1.0

@@ -36,9 +36,7 @@ def reproduce(parents: Population, births: Rows[Birth], rates: Rates, seed: int,
     nodes = (old.node_start[parent + 1] - old.node_start[parent]).sum() + SPARE_NODES * children
     links = (old.link_start[parent + 1] - old.link_start[parent]).sum() + SPARE_LINKS * children
     starts = np.zeros(children + 1, np.int64), np.zeros(children + 1, np.int64)
-    genomes = Packed(
-        np.empty(nodes, NODE_GENE), np.empty(links, LINK_GENE), *starts, old.sensors, old.outputs
-    )
+    genomes = Packed(np.empty(nodes, NODE_GENE), np.empty(links, LINK_GENE), *starts, old.sensors, old.outputs)
     scratch = new_rows(1, STREAM), new_rows(1, SIZE)
     brood = _Brood(genomes, new_rows(children, ORIGIN), births, seed, parents.generation + 1, *scratch)
     ledger = open_ledger(parents.counters, children)
@@ -51,9 +49,7 @@ def reproduce(parents: Population, births: Rows[Birth], rates: Rates, seed: int,
 
 
 @kernel
-def _breed(
-    parents: Packed, origins: Rows[Origin], brood: _Brood, rates: Rates, ledger: Ledger, child: int
-) -> int:
+def _breed(parents: Packed, origins: Rows[Origin], brood: _Brood, rates: Rates, ledger: Ledger, child: int) -> int:
     """Make children from `child` on for a while, and return the next one."""
     stream, size = brood.stream[0], brood.size[0]
     children, budget = brood.genomes, _GENES_PER_SLICE

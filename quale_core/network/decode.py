@@ -87,9 +87,7 @@ def _decode(genomes: Packed, wanted: Flags) -> Networks:
         for slot in range(genomes.sensors, len(nodes)):
             if own_wanted[slot] and graph.unmet[slot] == 0:
                 heappush(ready, (nodes[slot].id, slot))
-        start[index + 1] = start[index] + _order(
-            graph, nodes, links, genomes.sensors, ready, neurons[start[index] :]
-        )
+        start[index + 1] = start[index] + _order(graph, nodes, links, genomes.sensors, ready, neurons[start[index] :])
         own = neurons[start[index] : start[index + 1]]
         _wire(graph, links, own, synapses, genomes.link_start[index] - genomes.link_start[0])
     return Networks(neurons, synapses, start, genomes.sensors, genomes.outputs, most_nodes, most_links)
@@ -139,9 +137,7 @@ def _order(
 
 
 @inlined
-def _wire(
-    graph: _Graph, links: Rows[LinkGene], neurons: Rows[Neuron], synapses: Rows[Synapse], free: int
-) -> None:
+def _wire(graph: _Graph, links: Rows[LinkGene], neurons: Rows[Neuron], synapses: Rows[Synapse], free: int) -> None:
     for neuron in neurons:
         neuron.first = neuron.stop = free
         free += graph.fan_in[neuron.slot]

@@ -16,7 +16,7 @@ from quale_core.neat.reproduction import reproduce
 from quale_core.neat.selection import plan_births
 from quale_core.neat.species import Census, forget_records, speciate
 from quale_core.runs.experiment import Experiment, Stage
-from quale_core.runs.scoring import Score, Scores, score
+from quale_core.runs.scoring import Score, Scores, score, solves
 
 
 class Champion(NamedTuple):
@@ -25,6 +25,11 @@ class Champion(NamedTuple):
     genomes: Packed
     origins: Rows[Origin]
     scores: Scores
+    solves: bool
+
+    @property
+    def id(self) -> int:
+        return int(self.origins[0].id)
 
     @property
     def fitness(self) -> float:
@@ -48,7 +53,7 @@ class Generation(NamedTuple):
     @property
     def solved(self) -> bool:
         """Solving an easier phase does not count."""
-        return self.stage.phase is None and _solves(self.champion, self.stage)
+        return self.stage.phase is None and self.champion.solves
 
     def genome(self, index: int) -> Genome:
         return unpack(self.census.population.genomes, index, self.stage.world.ports)
@@ -57,7 +62,7 @@ class Generation(NamedTuple):
         return unpack(self.champion.genomes, 0, self.stage.world.ports)
 
     def champion_score(self) -> Score:
-        return self.champion.scores.of(0, self.stage.world)._replace(solved=self.solved)
+        return self.champion.scores.of(0, self.stage.world, self.solved)
 
 
 def is_over(last: Generation | None, experiment: Experiment) -> bool:
@@ -65,15 +70,13 @@ def is_over(last: Generation | None, experiment: Experiment) -> bool:
     if last is None:
         return False
     solved = last.solved and last.stage.scores_like(experiment.stage_at(last.number + 1))
-    return last.number + 1 >= experiment.general.generations or (
-        experiment.general.stop_when_solved and solved
-    )
+    return last.number + 1 >= experiment.general.generations or (experiment.general.stop_when_solved and solved)
 
 
 def next_generation(
     last: Generation | None, experiment: Experiment, crew: Crew, founder: Genome | None = None
 ) -> Generation:
-    """Breed from `last`, or found the first population; then score and speciate."""
+    """Breed from `last`, or make the first population, from a founder if there is one. Then score it."""
     seed, stage = experiment.general.seed, experiment.stage_at(last.number + 1 if last else 0)
     world, census, champion = stage.world, None, None
     if last is None and founder:
@@ -84,7 +87,7 @@ def next_generation(
         census, champion = last.census, last.champion
         if not stage.scores_like(last.stage) or seed != last.experiment.general.seed:
             census = forget_records(census)
-            champion = champion._replace(scores=score(champion.genomes, stage, world.validation(seed), crew))
+            champion = _examined(_validated(champion, stage, seed, crew), stage, crew)
         births = plan_births(census, stage.neat, seed)
         population = reproduce(census.population, births, rates_of(stage.neat), seed, crew)
 
@@ -95,33 +98,40 @@ def next_generation(
     # A run that stops at a solution must end with that solution, even if another genome is fitter.
     seeks_solution = experiment.general.stop_when_solved and stage.phase is None
     for index in _contenders(census, scores, stage, seeks_solution):
-        rival = _contender(population, scores, index)
-        if drawn is not None:
-            rival = rival._replace(scores=score(rival.genomes, stage, world.validation(seed), crew))
-        if champion is None or _merit(rival, stage, seeks_solution) > _merit(champion, stage, seeks_solution):
-            champion = rival
+        if champion and champion.id == population.origins[index].id:
+            continue
+        rival = _singled_out(population, scores, index)
+        rival = rival if drawn is None else _validated(rival, stage, seed, crew)
+        if champion is None or rival.fitness > champion.fitness or seeks_solution:
+            rival = _examined(rival, stage, crew)
+            if champion is None or _merit(rival, seeks_solution) > _merit(champion, seeks_solution):
+                champion = rival
     assert champion is not None
     evaluations = (last.evaluations if last else 0) + population.genomes.size
     return Generation(experiment, stage, census, scores, champion, evaluations)
 
 
 def _contenders(census: Census, scores: Scores, stage: Stage, seeks_solution: bool) -> list[int]:
-    """The generation's best genome, and the best that solves the task if one is sought."""
+    """The generation's best genome, and the best that looks solved if a solution is sought."""
     contenders = [census.best]
-    if seeks_solution and (solves := stage.world.solved(scores.measures)).any():
-        contenders.append(int(np.where(solves, scores.fitness, -math.inf).argmax()))
+    if seeks_solution and not stage.world.has_exam and (solved := stage.world.solved(scores.measures)).any():
+        contenders.append(int(np.where(solved, scores.fitness, -math.inf).argmax()))
     return contenders
 
 
-def _contender(population: Population, scores: Scores, index: int) -> Champion:
+def _singled_out(population: Population, scores: Scores, index: int) -> Champion:
     row = slice(index, index + 1)
     own_scores = Scores(scores.fitness[row].copy(), scores.measures[row].copy())
-    return Champion(population.genomes.only(index), population.origins[row].copy(), own_scores)
+    return Champion(population.genomes.only(index), population.origins[row].copy(), own_scores, solves=False)
 
 
-def _merit(champion: Champion, stage: Stage, seeks_solution: bool) -> tuple[bool, float]:
-    return seeks_solution and _solves(champion, stage), champion.fitness
+def _validated(champion: Champion, stage: Stage, seed: int, crew: Crew) -> Champion:
+    return champion._replace(scores=score(champion.genomes, stage, stage.world.validation(seed), crew))
 
 
-def _solves(champion: Champion, stage: Stage) -> bool:
-    return math.isfinite(champion.fitness) and bool(stage.world.solved(champion.scores.measures[0]))
+def _examined(champion: Champion, stage: Stage, crew: Crew) -> Champion:
+    return champion._replace(solves=solves(champion.genomes, champion.scores, stage.world, crew))
+
+
+def _merit(champion: Champion, seeks_solution: bool) -> tuple[bool, float]:
+    return seeks_solution and champion.solves, champion.fitness

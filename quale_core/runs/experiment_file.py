@@ -98,9 +98,7 @@ def format_phases(phases: list[Table]) -> str:
         lines.append("[[phase]]")
         lines += [f"{key} = {format_value(value)}" for key, value in phase.items() if key not in SECTIONS]
         for section in SECTIONS:
-            lines += [
-                f"{section}.{key} = {format_value(value)}" for key, value in phase.get(section, {}).items()
-            ]
+            lines += [f"{section}.{key} = {format_value(value)}" for key, value in phase.get(section, {}).items()]
         lines.append("")
     return "\n".join(lines)
 

@@ -72,9 +72,6 @@ def write_numbers(file: TextIO, columns: Iterable[str], blocks: Iterable[Floats]
     writer.writerow(columns)
     for block in blocks:
         writer.writerows(
-            [
-                int(cell) if cell.is_integer() and abs(cell) < 2**53 else "" if math.isnan(cell) else cell
-                for cell in row
-            ]
+            [int(cell) if cell.is_integer() and abs(cell) < 2**53 else "" if math.isnan(cell) else cell for cell in row]
             for row in block.tolist()
         )

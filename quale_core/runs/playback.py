@@ -90,7 +90,7 @@ class Recording:
             while kept > min(_MOST_SAMPLES, _MOST_CELLS // nodes):
                 blocks, stride = [np.concatenate(blocks)[::2]], stride * 2
                 kept = len(blocks[0])
-        self._samples = np.concatenate(blocks)
+        self._samples: Floats = np.concatenate(blocks)
         self.length = episode.tick
         self.measures = world.measure(episode.state)[0]
         self.broken = bool(episode.cast.agents[0].broken)

@@ -13,7 +13,7 @@ from quale_core.jit.threads import Crew
 from quale_core.network.decode import decode
 from quale_core.runs.experiment import Stage
 from quale_core.worlds.loop import NO_TRACE, Agent, Cast, Span, new_cast
-from quale_core.worlds.world import State, World
+from quale_core.worlds.world import MAX_TICKS, State, World
 
 _MOST_AGENTS = 2048  # in one batch: enough to keep the lanes full, few enough to stay in the cache
 _MOST_BYTES = 2**25
@@ -34,19 +34,31 @@ class Scores(NamedTuple):
     fitness: Floats
     measures: Floats  # by genome: its terms, then its metrics, averaged over the scenarios
 
-    def of(self, index: int, world: World) -> Score:
-        values, fitness = self.measures[index].tolist(), float(self.fitness[index])
+    def of(self, index: int, world: World, solved: bool) -> Score:
+        values = self.measures[index].tolist()
         terms = dict(zip(world.terms, values, strict=False))
         metrics = dict(zip(world.metrics, values[len(terms) :], strict=True))
-        return Score(
-            fitness, terms, metrics, math.isfinite(fitness) and bool(world.solved(self.measures[index]))
-        )
+        return Score(float(self.fitness[index]), terms, metrics, solved)
 
 
 def evaluate(genome: Genome, stage: Stage, seed: int = 1, crew: Crew | None = None) -> Score:
     """Score one genome on the stage's fixed scenarios."""
-    world = stage.world
-    return score(pack([genome], world.ports), stage, world.validation(seed), crew or Crew()).of(0, world)
+    world, crew = stage.world, crew or Crew()
+    packed = pack([genome], world.ports)
+    scores = score(packed, stage, world.validation(seed), crew)
+    return scores.of(0, world, solves(packed, scores, world, crew))
+
+
+def solves(genome: Packed, scores: Scores, world: World, crew: Crew) -> bool:
+    """Whether one genome, with these scores on the fixed scenarios, solves the world."""
+
+    def trial(scenarios: Ints) -> Floats:
+        state, cast = stage_episodes(genome, world, scenarios)
+        play(world, state, cast, MAX_TICKS, crew)
+        return world.measure(state)
+
+    looks_solved = math.isfinite(scores.fitness[0]) and bool(world.solved(scores.measures[0]))
+    return looks_solved and (not world.has_exam or world.passes_exam(trial))
 
 
 def score(genomes: Packed, stage: Stage, scenarios: Ints, crew: Crew) -> Scores:
@@ -56,9 +68,7 @@ def score(genomes: Packed, stage: Stage, scenarios: Ints, crew: Crew) -> Scores:
     def score_part(part: slice) -> None:
         state, cast = stage_episodes(genomes.part(part.start, part.stop), world, scenarios)
         play(world, state, cast, world.ticks, crew)
-        _average(
-            world.measure(state), cast.agents, stage.weights, scores.fitness[part], scores.measures[part]
-        )
+        _average(world.measure(state), cast.agents, stage.weights, scores.fitness[part], scores.measures[part])
 
     crew.share(score_part, _parts(genomes, world, len(scenarios), crew.threads))
     return scores
@@ -89,9 +99,7 @@ def _parts(genomes: Packed, world: World, scenarios: int, threads: int) -> list[
 
 
 @kernel
-def _average(
-    episodes: Floats, agents: Rows[Agent], weights: Floats, fitness: Floats, measures: Floats
-) -> None:
+def _average(episodes: Floats, agents: Rows[Agent], weights: Floats, fitness: Floats, measures: Floats) -> None:
     """Sum in a fixed order, so that a genome's score does not depend on the batch that it was in."""
     scenarios = len(episodes) // len(fitness)
     for genome in range(len(fitness)):

@@ -5,12 +5,18 @@ from typing import Any
 
 from quale_core.errors import QualeError, suggestion
 from quale_core.files.declaration import Declaration, lower_keys
+from quale_core.worlds.poles.settings import PolesSettings
+from quale_core.worlds.poles.world import PolesWorld
 from quale_core.worlds.rail.settings import RailSettings
 from quale_core.worlds.rail.world import RailWorld
+from quale_core.worlds.table.settings import TableSettings
+from quale_core.worlds.table.world import TableWorld
 from quale_core.worlds.world import World
 
 KINDS: dict[str, tuple[type[Declaration], Callable[[Any], World]]] = {
     "rail": (RailSettings, RailWorld),
+    "table": (TableSettings, TableWorld),
+    "poles": (PolesSettings, PolesWorld),
 }
 
 

@@ -1,7 +1,10 @@
 """What a world tells the rest of Quale. It supplies rules only: it knows no weights and draws nothing."""
 
-from collections.abc import Mapping
-from typing import Any, Protocol
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
 
 from quale_core.files.declaration import Declaration
 from quale_core.genome.packed import Ports
@@ -12,64 +15,62 @@ MAX_TICKS = 10_000_000
 
 # A named tuple of plain arrays with a row per agent, random state included. Copying it forks the world.
 State = Any
+# Plays one genome in the given scenarios, and returns a row of measures for each.
+Trial = Callable[[Ints], Floats]
 
 
-class World(Protocol):
+class World(ABC):
     """A scenario is a whole number whose meaning is the world's own: an index, or a seed."""
 
-    @property
-    def settings(self) -> Declaration: ...
+    settings: Declaration
+    ports: Ports
+    terms: Mapping[str, str]  # what fitness can be made of, each with a line of help
+    metrics: Mapping[str, str]  # what else is measured
+    columns: tuple[str, ...]  # what a trace records after each tick
+    ticks: int  # the most that an episode of a fixed or drawn scenario lasts
+    bytes_per_agent: int
+    has_exam = False
 
     @property
-    def ports(self) -> Ports: ...
-
-    @property
-    def terms(self) -> Mapping[str, str]:
-        """What fitness can be made of, each with a line of help."""
-
-    @property
-    def metrics(self) -> Mapping[str, str]:
-        """What else is measured, each with a line of help."""
-
-    @property
-    def columns(self) -> tuple[str, ...]:
-        """What a trace records after each tick."""
-
-    @property
-    def ticks(self) -> int:
-        """The most that an episode can last."""
-
-    @property
-    def bytes_per_agent(self) -> int: ...
+    def kind(self) -> str:
+        return str(vars(self.settings)["kind"])
 
     def validation(self, seed: int) -> Ints:
         """The fixed scenarios, which decide the champion."""
+        return np.zeros(1, np.int64)
 
     def training(self, seed: int, generation: int) -> Ints | None:
         """The scenarios drawn for one generation, or None if every generation meets the fixed ones."""
+        return None
 
+    @abstractmethod
     def scenario_name(self, scenario: int) -> str: ...
 
+    @abstractmethod
     def start(self, scenarios: Ints) -> State:
         """The state before the first tick, with an agent for each entry of `scenarios`."""
 
+    @abstractmethod
     def advance(self, state: State, cast: Cast, span: Span) -> bool:
         """The shared loop, compiled with this world's rules."""
 
+    @abstractmethod
     def measure(self, state: State) -> Floats:
         """A row per agent, at any tick: its terms, then its metrics."""
 
+    @abstractmethod
     def solved(self, measures: Floats) -> Any:
         """Whether a row of measures, averaged over scenarios, solves the task. Takes many rows too."""
 
+    def passes_exam(self, trial: Trial) -> bool:
+        """A costly further test of a genome that looks solved. Only a generation's best sits it."""
+        return True
+
+    @abstractmethod
     def describe(self, measures: Floats) -> str:
         """One episode's behaviour, in a few words."""
 
 
 def same_kind(one: World, other: World) -> bool:
     """Whether genomes and histories carry over from one to the other."""
-    return (one.ports, list(one.terms), list(one.metrics)) == (
-        other.ports,
-        list(other.terms),
-        list(other.metrics),
-    )
+    return (one.ports, one.terms, one.metrics) == (other.ports, other.terms, other.metrics)

@@ -54,9 +54,7 @@ class Journey:
             share = (min(max(throttle, -1.0), 1.0) + 1) / 2
             target = 0.0 if share < 0.05 else share * self.top_speed
         old_x, old_v = self.x, self.v
-        self.v = v = (
-            min(target, old_v + self.acceleration) if target > old_v else max(target, old_v - self.braking)
-        )
+        self.v = v = min(target, old_v + self.acceleration) if target > old_v else max(target, old_v - self.braking)
         self.x = x = min(old_x + v, self.length)
         if v != old_v:
             self.turns += (v - old_v) * self.trend < 0
@@ -76,14 +74,10 @@ class Journey:
         else:
             self.stand(signal, door > 0)
         self.tick += 1
-        self.over = (
-            x == self.length or self.tick == self.ticks or (self.spads > 0 and self.after_spad == "stop")
-        )
+        self.over = x == self.length or self.tick == self.ticks or (self.spads > 0 and self.after_spad == "stop")
 
     def near_red(self, signal):
-        return (
-            signal < len(self.signals) and self.red[signal] and self.signals[signal] - self.x <= self.approach
-        )
+        return signal < len(self.signals) and self.red[signal] and self.signals[signal] - self.x <= self.approach
 
     def stand(self, signal, doors_open):
         if self.signal_mode == "clearing" and self.near_red(signal):
@@ -127,8 +121,4 @@ class Journey:
             return "terminus"
         if self.spads and self.after_spad == "stop":
             return "ended_by_spad"
-        return (
-            "held_at_red"
-            if self.v == 0 and self.near_red(bisect_right(self.signals, self.x))
-            else "out_of_time"
-        )
+        return "held_at_red" if self.v == 0 and self.near_red(bisect_right(self.signals, self.x)) else "out_of_time"

@@ -22,6 +22,7 @@ class _Header:
     evaluations: int
     next_species: int
     threshold: float
+    champion_solves: bool
 
 
 _HEADER = dtype_of(_Header)
@@ -38,7 +39,8 @@ def checkpoint_to_blob(checkpoint: Checkpoint) -> bytes:
     generation = checkpoint.generation
     census, population, champion = generation.census, generation.census.population, generation.champion
     header = np.array(
-        [(generation.number, generation.evaluations, census.next_species, census.threshold)], _HEADER
+        [(generation.number, generation.evaluations, census.next_species, census.threshold, champion.solves)],
+        _HEADER,
     )
     arrays: list[Any] = [header, population.counters, census.species, census.ranking, checkpoint.unwritten]
     arrays += [*population.genomes[:4], population.origins, *generation.scores]
@@ -49,10 +51,10 @@ def checkpoint_to_blob(checkpoint: Checkpoint) -> bytes:
 def checkpoint_from_blob(blob: bytes, number: int, experiment: Experiment) -> Checkpoint:
     header, counters, species, ranking, unwritten, *rest = from_blob(blob, _LAYOUT)
     require(len(header) == 1 and header[0].generation == number, "a checkpoint is misplaced")
-    _, evaluations, next_species, threshold = header.tolist()[0]
+    _, evaluations, next_species, threshold, solves = header.tolist()[0]
     stage = experiment.stage_at(number)
     genomes, origins, scores = _scored(rest[: len(_SCORED)], stage.world)
-    champion = Champion(*_scored(rest[len(_SCORED) :], stage.world))
+    champion = Champion(*_scored(rest[len(_SCORED) :], stage.world), solves)
     population = Population(number, genomes, origins, np.full(len(origins), NOBODY), counters)
     census = Census(population, scores.fitness, species, ranking, threshold, next_species)
     check_census(census)
@@ -64,8 +66,6 @@ def checkpoint_from_blob(blob: bytes, number: int, experiment: Experiment) -> Ch
 def _scored(arrays: list[Any], world: World) -> tuple[Packed, Rows[Origin], Scores]:
     nodes, links, node_start, link_start, origins, fitness, measures = arrays
     columns = len(world.terms) + len(world.metrics)
-    require(
-        len(origins) == len(fitness) and len(measures) == len(fitness) * columns, "its scores are incomplete"
-    )
+    require(len(origins) == len(fitness) and len(measures) == len(fitness) * columns, "its scores are incomplete")
     genomes = Packed(nodes, links, node_start, link_start, len(world.ports.sensors), len(world.ports.outputs))
     return genomes, origins, Scores(fitness, measures.reshape(-1, columns))

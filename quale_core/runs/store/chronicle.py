@@ -73,11 +73,9 @@ class Chronicle:
         entries = np.array(self._entries, ENTRY)
         seen = np.frombuffer(b"".join(self._origins), ORIGIN)
         # A genome that was carried over from before this chunk has been dealt with already.
-        origins = np.concatenate([self._unwritten, seen[seen["born"] >= self.first]])  # type: ignore[type-var]
+        origins = np.concatenate([self._unwritten, seen[seen["born"] >= self.first]])
         bests = np.append(entries["best"], last.champion.origins["id"])
         ancestry, unwritten = sort_out(origins, bests, last.census.population.origins["id"])
-        summary = to_blob(
-            [entries.tobytes(), b"".join(self._history), b"".join(self._species)], compress=True
-        )
+        summary = to_blob([entries.tobytes(), b"".join(self._history), b"".join(self._species)], compress=True)
         genes = to_blob([b"".join(self._nodes), b"".join(self._links)], compress=True)
         return Chunk(self.first, len(self), summary, genes, to_blob([ancestry.tobytes()])), unwritten

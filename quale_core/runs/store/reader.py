@@ -75,8 +75,7 @@ class RunReader:
             blobs = self.database.execute("SELECT summary FROM chunks ORDER BY first").fetchall()
             chunks = [from_blob(blob, SUMMARY) for (blob,) in blobs]
             entries, history, species = (
-                _joined([chunk[part] for chunk in chunks], dtype)
-                for part, dtype in enumerate((ENTRY, FLOATS, SPECIES))
+                _joined([chunk[part] for chunk in chunks], dtype) for part, dtype in enumerate((ENTRY, FLOATS, SPECIES))
             )
             require(np.array_equal(history[::width], np.arange(len(entries))), "its history has a gap")
             require(len(history) == len(entries) * width, "its history is incomplete")
@@ -96,9 +95,7 @@ class RunReader:
             require(index < len(entries), "a generation is missing")
             nodes, links = from_blob(row[2], (NODE_GENE, LINK_GENE))
             starts = [np.append(0, np.cumsum(entries[genes])) for genes in ("nodes", "links")]
-            best = Packed(nodes, links, starts[0], starts[1], len(ports.sensors), len(ports.outputs)).only(
-                index
-            )
+            best = Packed(nodes, links, starts[0], starts[1], len(ports.sensors), len(ports.outputs)).only(index)
             check_genomes(best)
             return Best(unpack(best, 0, ports), int(entries[index].best), generation, experiment)
 

@@ -28,9 +28,7 @@ def check_genomes(genomes: Packed) -> None:
     pairs = np.sort((offset + target) * MAX_NODES + source)
     require(np.diff(pairs).all(), "a link is there twice")
     active = links["enabled"] & ~links["delayed"]
-    require(
-        _is_acyclic((offset + source)[active], (offset + target)[active], len(nodes)), "a genome has a cycle"
-    )
+    require(_is_acyclic((offset + source)[active], (offset + target)[active], len(nodes)), "a genome has a cycle")
 
 
 def check_census(census: Census) -> None:

@@ -41,10 +41,7 @@ class RunWriter(RunReader):
 
     def append(self, chunk: Chunk, checkpoint: Checkpoint, interventions: list[Intervention]) -> None:
         blob, generation = memoryview(checkpoint_to_blob(checkpoint)), checkpoint.generation.number
-        parts = [
-            (generation, start, blob[start : start + _PART_BYTES])
-            for start in range(0, len(blob), _PART_BYTES)
-        ]
+        parts = [(generation, start, blob[start : start + _PART_BYTES]) for start in range(0, len(blob), _PART_BYTES)]
         keep = min(max(_CHECKPOINT_BUDGET // len(blob), _FEWEST_CHECKPOINTS), _MOST_CHECKPOINTS)
         with explained(self.path), self.database:
             self.database.execute("INSERT INTO chunks VALUES (?, ?, ?, ?, ?)", chunk)
@@ -65,9 +62,7 @@ class RunWriter(RunReader):
 
     def _thin_checkpoints(self, keep: int) -> None:
         """Drop those whose loss leaves the smallest gap. The first and the latest stay."""
-        kept = [
-            row[0] for row in self.database.execute("SELECT DISTINCT generation FROM checkpoints ORDER BY 1")
-        ]
+        kept = [row[0] for row in self.database.execute("SELECT DISTINCT generation FROM checkpoints ORDER BY 1")]
         while len(kept) > keep:
             index = min(range(1, len(kept) - 1), key=lambda index: kept[index + 1] - kept[index - 1])
             self.database.execute("DELETE FROM checkpoints WHERE generation = ?", (kept.pop(index),))
@@ -90,9 +85,7 @@ def _locked(path: Path) -> FileLock:
         try:
             lock.acquire()
         except Timeout:
-            raise QualeError(
-                "another process is writing this run. Stop it there, or work on a copy."
-            ) from None
+            raise QualeError("another process is writing this run. Stop it there, or work on a copy.") from None
         except OSError as error:
             raise QualeError(f"its folder cannot be written to ({error.strerror}). Use another.") from error
     return lock
@@ -109,9 +102,7 @@ def _create(path: Path, experiment: Experiment) -> None:
             draft.unlink(missing_ok=True)
             with closing(sqlite3.connect(draft)) as database:
                 database.executescript(f"PRAGMA journal_mode = MEMORY; BEGIN; {SCHEMA}")
-                database.execute(
-                    "INSERT INTO run VALUES (?, ?)", (json.dumps(experiment.table()), version("quale"))
-                )
+                database.execute("INSERT INTO run VALUES (?, ?)", (json.dumps(experiment.table()), version("quale")))
                 database.commit()
             # A journal left by a crash of the old run would be played back into the new one.
             target.with_name(f"{target.name}-journal").unlink(missing_ok=True)

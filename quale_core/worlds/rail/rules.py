@@ -25,7 +25,6 @@ OUTPUTS = ("throttle", "door")
 COLUMNS = ("position", "velocity")
 
 GREEN, RED, PASSED_AT_DANGER = range(3)
-_ONE = np.uint64(1)
 
 
 class Line(NamedTuple):
@@ -156,11 +155,11 @@ def _pass_trackside(train: Train, line: Line, state: Trains, agent: int) -> None
             state.aspects[agent, train.signal] = PASSED_AT_DANGER
             train.spads += 1
         train.met += 1
-        train.signal += _ONE
+        train.signal += 1
     while line.sections[train.section] <= train.position:
-        train.section += _ONE
+        train.section += 1
     while line.stations[train.platform] + line.half_platform < train.position:
-        train.platform += _ONE
+        train.platform += 1
         train.station = max(train.station, train.platform)
 
 
@@ -179,7 +178,7 @@ def _dwell_at_station(train: Train, line: Line, state: Trains, agent: int, doors
     if train.dwelt == line.dwell:
         state.served[agent, train.station] = True
         train.served += 1
-        train.station += _ONE
+        train.station += 1
         train.dwelt = 0
 
 

@@ -57,9 +57,7 @@ class RailSettings(Declaration):
         (2250.0, 5250.0, 8250.0), "The centres of the platforms.", "m", max_length=_MOST_ENTRIES
     )
     platform: Real = setting(100.0, "The length of a platform.", "m", gt=0)
-    dwell: Whole = setting(
-        10, "How long at rest with open doors serves a station.", "ticks", ge=1, le=MAX_TICKS
-    )
+    dwell: Whole = setting(10, "How long at rest with open doors serves a station.", "ticks", ge=1, le=MAX_TICKS)
     limits: tuple[tuple[Metres, Speed], ...] = setting(
         ((0.0, 25.0), (1500.0, 20.0), (3000.0, 30.0), (4500.0, 15.0), (6000.0, 25.0), (7500.0, 20.0)),
         "Speed limits, each as [from, limit]. Before the first, the limit is the top speed.",
@@ -74,7 +72,5 @@ class RailSettings(Declaration):
         for name, positions in (("signals", self.signals), ("stations", self.stations), ("limits", sections)):
             for earlier, later in pairwise(positions):
                 if later <= earlier:
-                    raise QualeError(
-                        f"{name} should go along the line in order, but {later:g} follows {earlier:g}."
-                    )
+                    raise QualeError(f"{name} should go along the line in order, but {later:g} follows {earlier:g}.")
         return self

@@ -11,6 +11,7 @@ from quale_core.worlds.rail import measures, rules
 from quale_core.worlds.rail.measures import CLASSES, COLUMN
 from quale_core.worlds.rail.rules import GREEN, RED, TRAIN, Line, Trains
 from quale_core.worlds.rail.settings import RailSettings
+from quale_core.worlds.world import World
 
 _ENDINGS = {
     "terminus": "reached the terminus",
@@ -20,13 +21,14 @@ _ENDINGS = {
 }
 
 
-class RailWorld:
+class RailWorld(World):
     """A scenario is an index into `aspects`."""
 
     ports = Ports(rules.SENSORS, rules.OUTPUTS)
     terms = measures.TERMS
     metrics = measures.METRICS
     columns = rules.COLUMNS
+    settings: RailSettings
 
     def __init__(self, settings: RailSettings) -> None:
         self.settings = settings

@@ -1,0 +1,1 @@
+"""Two poles to balance on one cart."""

@@ -1,0 +1,1 @@
+"""Rows of inputs and targets, shown to the network one to a tick."""
