@@ -1,7 +1,7 @@
 """The commands that need no window, and how any command ends."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import typer
 
@@ -18,9 +18,9 @@ def build_app() -> typer.Typer:
     return app
 
 
-def run_app(app: typer.Typer, arguments: Sequence[str] | None = None) -> None:
+def run_app(app: typer.Typer, arguments: Sequence[str] | None, draw_plot: Callable[..., None]) -> None:
     try:
-        app(arguments, prog_name="quale")
+        app(arguments, prog_name="quale", obj=draw_plot)
     except QualeError as error:
         say(f"quale: {error}")
         sys.exit(2)

@@ -23,21 +23,25 @@ def read_text(path: Path) -> str:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[TextIO]:
-    """Open a draft that takes the place of `path` only once it is whole."""
+def drafting(path: Path) -> Iterator[Path]:
+    """Name a draft that takes the place of `path` only once it is whole."""
     with located(path):
         if path.exists() and not path.is_file():
             # A pipe or a device has no content to lose, and must not be renamed over.
-            with path.open("w", encoding="utf-8", newline="") as file:
-                yield file
+            yield path
             return
         target = path.resolve()
         draft = target.with_name(f".{target.name}.{os.getpid()}.part")
         try:
-            with draft.open("w", encoding="utf-8", newline="") as file:
-                yield file
-                file.flush()
+            yield draft
+            with draft.open("ab") as file:
                 os.fsync(file.fileno())
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[TextIO]:
+    with drafting(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        yield file

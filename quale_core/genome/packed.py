@@ -6,7 +6,7 @@ by id. Its links name their ends by slot, and are sorted by innovation number.
 
 from collections.abc import Sequence
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -142,3 +142,16 @@ def unpack(genomes: Packed, index: int, ports: Ports) -> Genome:
         for innovation, weight, source, target, enabled, delayed in one.links.tolist()
     )
     return Genome(nodes, connections)
+
+
+def chosen(genomes: Packed, indices: Ints) -> Packed:
+    """A copy of the genomes at these indices."""
+
+    def gather(genes: Any, start: Ints) -> tuple[Any, Ints]:
+        counts = start[indices + 1] - start[indices]
+        new_start = np.append(0, np.cumsum(counts))
+        return genes.take(np.arange(new_start[-1]) + np.repeat(start[indices] - new_start[:-1], counts)), new_start
+
+    nodes, node_start = gather(genomes.nodes, genomes.node_start)
+    links, link_start = gather(genomes.links, genomes.link_start)
+    return Packed(nodes, links, node_start, link_start, genomes.sensors, genomes.outputs)

@@ -4,6 +4,7 @@ import hashlib
 import shutil
 import sys
 import time
+from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -32,8 +33,8 @@ def is_filled(world: str) -> bool:
 
 def mark_filled(world: str) -> None:
     """Note that the engine and this kind of world are compiled, and drop the old folders of other versions."""
-    cache_folder().mkdir(parents=True, exist_ok=True)
-    (cache_folder() / f"{world}.filled").touch()
-    for folder in cache_folder().parent.iterdir():
-        if time.time() - folder.stat().st_mtime > _KEPT_FOR_SECONDS and folder != cache_folder():
-            shutil.rmtree(folder, ignore_errors=True)
+    with suppress(OSError):
+        (cache_folder() / f"{world}.filled").touch()
+        for folder in cache_folder().parent.iterdir():
+            if time.time() - folder.stat().st_mtime > _KEPT_FOR_SECONDS and folder != cache_folder():
+                shutil.rmtree(folder)

@@ -52,8 +52,8 @@ class Census(NamedTuple):
         return int(self.species["champion"][self.best_species])
 
     def members(self, row: int) -> Ints:
-        species = self.species[row]
-        return self.ranking[species.first : species.first + species.size]
+        first = self.species["first"][row]
+        return self.ranking[first : first + self.species["size"][row]]
 
 
 class _Sorting(NamedTuple):

@@ -121,6 +121,14 @@ class Experiment:
     def stage_at(self, generation: int) -> Stage:
         return next(stage for stage in self.stages if stage.until is None or generation < stage.until)
 
+    def differences(self, other: "Experiment") -> list[str]:
+        """The names of the settings that differ."""
+        ours, theirs = self.table(), other.table()
+        names = [name for name in ours | theirs if name not in SECTIONS and ours.get(name) != theirs.get(name)]
+        for section in SECTIONS:
+            names += [f"{section}.{key}" for key, value in ours[section].items() if theirs[section].get(key) != value]
+        return names
+
     def saved(self, genome: Genome, stage: Stage) -> SavedGenome:
         """A genome as its file holds it, so that opening the file is enough to watch it."""
         return SavedGenome(genome, self.table(), stage.phase)

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from quale_core.genome.genome import Genome
-from quale_core.genome.packed import pack, slots
+from quale_core.genome.packed import Packed, pack, slots
 from quale_core.jit.records import Floats
 from quale_core.jit.threads import Crew
 from quale_core.network.decode import decode
-from quale_core.runs.scoring import play
+from quale_core.runs.scoring import play, stage_episodes
 from quale_core.worlds.loop import Cast, new_cast
 from quale_core.worlds.world import State, World
 
@@ -76,6 +76,8 @@ class Recording:
     def __init__(self, genome: Genome, world: World, scenario: int, crew: Crew | None = None) -> None:
         self.genome, self.world, self.scenario = genome, world, scenario
         self._ids = [node.id for node in slots(genome, world.ports)]
+        sensors, outputs = map(len, world.ports)
+        self.sensor_ids, self.output_ids = self._ids[:sensors], self._ids[sensors : sensors + outputs]
         episode, nodes = _start(genome, world, scenario), len(self._ids)
         keyframes = max(1, _KEYFRAME_BYTES // (world.bytes_per_agent + 8 * nodes + 4096))
         self._spacing = max(_NODE_TICKS_BETWEEN_KEYFRAMES // nodes, world.ticks // keyframes + 1)
@@ -112,3 +114,19 @@ class Recording:
         play(self.world, *episode, tick, Crew())
         values = dict(zip(self._ids, episode.cast.values[0].tolist(), strict=True)) if tick else {}
         return Frame(tick, episode.state, values, self.world.measure(episode.state)[0])
+
+
+class Crowd:
+    """Many genomes in one scenario, as evolution scores them. Going back replays them from the start."""
+
+    def __init__(self, genomes: Packed, world: World, scenario: int) -> None:
+        self._genomes, self._world, self._scenario = genomes, world, scenario
+        self._episode: _Episode | None = None
+        self._tick = 0
+
+    def state_at(self, tick: int, crew: Crew) -> State:
+        if self._episode is None or tick < self._tick:
+            self._episode = _Episode(*stage_episodes(self._genomes, self._world, np.array([self._scenario])))
+        self._tick = tick
+        play(self._world, *self._episode, tick, crew)
+        return self._episode.copy().state

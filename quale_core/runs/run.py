@@ -84,12 +84,14 @@ class Run:
         old, new = self.experiment.whole_task.world, experiment.whole_task.world
         if not same_kind(old, new):
             raise QualeError("a run cannot change its world's sensors, outputs or terms. Start a new one.")
-        if experiment.table() != self.experiment.table():
+        if experiment.differences(self.experiment):
             self.experiment = experiment
 
     def step(self, crew: Crew) -> Summary:
         """Evolve one generation. If that is cancelled, the run is as it was."""
-        generation = next_generation(self.last, self.experiment, crew, self._founder)
+        return self.record(next_generation(self.last, self.experiment, crew, self._founder))
+
+    def record(self, generation: Generation) -> Summary:
         if self.last is None and self._founder:
             self._interventions.append((0, "founder", format_genome(SavedGenome(self._founder))))
         if self.experiment is not self._recorded:

@@ -37,15 +37,20 @@ _CAUSES = {
 
 
 @contextmanager
+def in_plain_words() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.ProgrammingError:
+        raise
+    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+        cause = _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+        raise QualeError(cause) if cause else Damaged(error) from error
+
+
+@contextmanager
 def explained(path: Path) -> Iterator[None]:
-    with located(path):
-        try:
-            yield
-        except sqlite3.DatabaseError as error:
-            if isinstance(error, sqlite3.ProgrammingError):
-                raise
-            cause = _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
-            raise QualeError(cause) if cause else Damaged(error) from error
+    with located(path), in_plain_words():
+        yield
 
 
 def connect(path: Path) -> sqlite3.Connection:

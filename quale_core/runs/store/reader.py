@@ -1,6 +1,8 @@
 """Reading a run file."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -45,6 +47,15 @@ class RunReader:
 
     def close(self) -> None:
         self.database.close()
+
+    @contextmanager
+    def unchanging(self) -> Iterator[None]:
+        """Make several reads agree, even while another process is writing the run."""
+        self.database.execute("BEGIN")
+        try:
+            yield
+        finally:
+            self.database.rollback()
 
     def generations(self) -> int:
         with explained(self.path):

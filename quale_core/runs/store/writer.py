@@ -9,10 +9,11 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from quale_core.errors import QualeError, located
+from quale_core.files.text import drafting
 from quale_core.runs.experiment import Experiment
 from quale_core.runs.store.checkpoint import Checkpoint, checkpoint_to_blob
 from quale_core.runs.store.chronicle import Chunk
-from quale_core.runs.store.database import SCHEMA, explained
+from quale_core.runs.store.database import SCHEMA, explained, in_plain_words
 from quale_core.runs.store.reader import RunReader
 
 Intervention = tuple[int, str, str]  # generation, kind, detail as JSON
@@ -92,20 +93,11 @@ def _locked(path: Path) -> FileLock:
 
 
 def _create(path: Path, experiment: Experiment) -> None:
-    """Build the empty file aside, so that `path` always holds a whole run."""
-    target = path.resolve()
-    draft = target.with_name(f".{target.name}.part")
-    with explained(path):
-        if target.exists() and not target.is_file():
-            raise QualeError("this is not an ordinary file, so a run cannot be kept in it.")
-        try:
-            draft.unlink(missing_ok=True)
-            with closing(sqlite3.connect(draft)) as database:
-                database.executescript(f"PRAGMA journal_mode = MEMORY; BEGIN; {SCHEMA}")
-                database.execute("INSERT INTO run VALUES (?, ?)", (json.dumps(experiment.table()), version("quale")))
-                database.commit()
-            # A journal left by a crash of the old run would be played back into the new one.
-            target.with_name(f"{target.name}-journal").unlink(missing_ok=True)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+    if path.exists() and not path.is_file():
+        raise QualeError(f"{path}: this is not an ordinary file, so a run cannot be kept in it.")
+    with drafting(path) as draft, in_plain_words(), closing(sqlite3.connect(draft)) as database:
+        database.executescript(f"PRAGMA journal_mode = MEMORY; BEGIN; {SCHEMA}")
+        database.execute("INSERT INTO run VALUES (?, ?)", (json.dumps(experiment.table()), version("quale")))
+        database.commit()
+        # A journal left by a crash of the old run would be played back into the new one.
+        Path(f"{path.resolve()}-journal").unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""One canvas for each kind of world, drawing a state."""

@@ -1,0 +1,1 @@
+"""The contents of the docks: thin views of the models."""

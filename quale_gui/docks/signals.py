@@ -1,0 +1,65 @@
+"""Each sensor and output: its value now, and its course over the episode."""
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QMouseEvent, QPainter
+
+from quale_gui.drawing import RIGHT, Drawing, Scale, polyline, stroke, write
+from quale_gui.models.player import Player
+from quale_gui.plots import thinning
+from quale_gui.theme import Theme, see_through
+
+_MOST_ROWS = 64
+_NAMES, _VALUES = 124, 48  # widths
+
+
+class SignalsView(Drawing):
+    """A click or a drag goes to that tick."""
+
+    def __init__(self, player: Player) -> None:
+        super().__init__()
+        self._player = player
+        self._rows: list[tuple[int, np.ndarray, np.ndarray]] = []  # node id, ticks, values
+        player.simulated.connect(self._sample)
+        player.ticked.connect(self.update)
+
+    def draw(self, painter: QPainter, area: QRectF, theme: Theme) -> None:
+        outcome, frame = self._player.outcome, self._player.frame
+        if not (outcome and frame):
+            return
+        x, height = self._ticks_across(area), min(area.height() / len(self._rows), 48)
+        for row, (id, ticks, values) in enumerate(self._rows):
+            top, node = area.top() + row * height, outcome.subject.genome.node[id]
+            if row % 2:
+                painter.fillRect(QRectF(area.left(), top, area.width(), height), see_through(theme.faint, 0.25))
+            name = painter.fontMetrics().elidedText(node.name, Qt.TextElideMode.ElideRight, _NAMES - 8)
+            write(painter, name, area.left() + 6, top + height / 2, theme.ink)
+            value = f"{frame.values[id]:.3f}"[:7] if frame.values else "–"
+            write(painter, value, x.start - 8, top + height / 2, theme.muted, RIGHT)
+            low, high = values.min(), values.max()
+            y = Scale(*((low, high) if high > low else (low - 1, low + 1)), top + height - 3, top + 3)
+            painter.setPen(theme.positive if node.kind == "input" else theme.accent)
+            painter.drawPolyline(polyline(x.of_all(ticks), y.of_all(values)))
+        stroke(painter, theme.ink, x(frame.tick), area.top(), x(frame.tick), area.top() + height * len(self._rows))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        x = self._ticks_across(QRectF(self.rect()))
+        if event.position().x() >= x.start - 4:
+            self._player.seek(round((event.position().x() - x.start) / x.factor))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def _ticks_across(self, area: QRectF) -> Scale:
+        left = area.left() + _NAMES + _VALUES
+        return Scale(0, self._player.length, left, max(area.right() - 8, left + 10))
+
+    def _sample(self) -> None:
+        self._rows = []
+        if outcome := self._player.outcome:
+            recording, ticks = outcome.recording, outcome.recording.sampled_ticks
+            for id in recording.sensor_ids[:_MOST_ROWS] + recording.output_ids[:_MOST_ROWS]:
+                values = np.nan_to_num(recording.node_samples(id)).clip(-1e100, 1e100)
+                samples, values = thinning.line(values, thinning.bins(0, len(ticks)))
+                self._rows.append((id, ticks[samples.astype(int)], values))
+        self.setMinimumHeight(len(self._rows) * (self.fontMetrics().height() + 2))

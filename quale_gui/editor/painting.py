@@ -1,0 +1,136 @@
+"""Drawing a genome. Colour is a weight's sign, width its size, and brightness what it carries this tick."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPainterPath, QPen, QPolygonF
+
+from quale_core.genome.genome import Connection, Genome, Kind, Node
+from quale_core.genome.structure import DeadParts
+from quale_gui.drawing import CENTRE, LEFT, NO_BRUSH, NO_PEN, RIGHT, write
+from quale_gui.editor.geometry import MOST_CURVES, Geometry
+from quale_gui.models.selection import Gene
+from quale_gui.theme import Theme, blend, see_through
+
+_LONGEST_LABEL = 130
+_MOST_STRAIGHT_LINKS = 20_000
+
+
+class Lighting(NamedTuple):
+    values: dict[int, float]  # by node id; empty when no tick is on show
+    dead: DeadParts
+    chosen: Gene | None = None
+    hovered: Gene | None = None
+
+
+def label_room(genome: Genome, kind: Kind, metrics: QFontMetrics) -> int:
+    """The margin that the names and values of the inputs or the outputs need."""
+    widest = max((metrics.horizontalAdvance(node.name) for node in genome.of_kind(kind)[:100]), default=0)
+    return 22 + max(min(widest, _LONGEST_LABEL), metrics.horizontalAdvance("−0.00"))
+
+
+def paint_genome(painter: QPainter, geometry: Geometry, lighting: Lighting, theme: Theme) -> None:
+    genome = geometry.diagram.genome
+    if len(genome.connections) > MOST_CURVES:
+        _paint_straight_links(painter, geometry, theme)
+    for connection, curve in zip(genome.connections, geometry.curves, strict=True):
+        singled_out = connection.ends in (lighting.chosen, lighting.hovered)
+        if singled_out or len(genome.connections) <= MOST_CURVES:
+            _paint_link(painter, connection, [QPointF(x, y) for x, y in curve.tolist()], lighting, theme)
+    for node, (x, y) in zip(genome.nodes, geometry.centres.tolist(), strict=True):
+        _paint_node(painter, node, QPointF(x, y), geometry.radius, lighting, theme)
+    if geometry.radius >= 4:
+        for node, (x, y) in zip(genome.nodes, geometry.centres.tolist(), strict=True):
+            _label_node(painter, node, QPointF(x, y), geometry, lighting, theme)
+
+
+def _signed(value: float, theme: Theme) -> QColor:
+    return theme.negative if value < 0 else theme.positive
+
+
+def _strength(value: float) -> float:
+    return min(abs(value), 1.0) if math.isfinite(value) else 1.0
+
+
+def _paint_link(painter: QPainter, link: Connection, curve: list[QPointF], lighting: Lighting, theme: Theme) -> None:
+    path = QPainterPath(curve[0])
+    path.cubicTo(curve[1], curve[2], curve[3])
+    width = min(0.8 + 1.2 * math.log1p(abs(link.weight)), 4.5)
+    painter.setBrush(NO_BRUSH)
+    if link.ends in (lighting.chosen, lighting.hovered):
+        painter.setPen(QPen(see_through(theme.accent, 0.6 if link.ends == lighting.chosen else 0.3), width + 6))
+        painter.drawPath(path)
+
+    if not link.enabled:
+        pen = QPen(see_through(theme.muted, 0.55), 1, Qt.PenStyle.DotLine)
+    elif link.ends in lighting.dead.connections:
+        pen = QPen(theme.faint, width)
+    else:
+        carried = _strength(link.weight * lighting.values[link.source]) if link.source in lighting.values else 0.8
+        pen = QPen(see_through(_signed(link.weight, theme), 0.2 + 0.7 * carried), width)
+    if link.delayed and link.enabled:
+        pen.setStyle(Qt.PenStyle.DashLine)
+    pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+    painter.setPen(pen)
+    painter.drawPath(path)
+
+    # Only a link that runs against the flow needs an arrow to say so.
+    if curve[3].x() < curve[0].x():
+        tangent = QLineF(path.pointAtPercent(0.5), path.pointAtPercent(0.52)).unitVector()
+        tip, along = tangent.p1(), tangent.p2() - tangent.p1()
+        side = QPointF(along.y(), -along.x()) * (2.5 + width / 2)
+        painter.setPen(NO_PEN)
+        painter.setBrush(pen.color())
+        painter.drawPolygon(QPolygonF([tip + along * 5, tip - along * 4 + side, tip - along * 4 - side]))
+
+
+def _paint_straight_links(painter: QPainter, geometry: Geometry, theme: Theme) -> None:
+    """In batches by sign and strength, the strongest on top. Of very many, only the strongest are drawn."""
+    weights, lines = geometry.diagram.weights, geometry.curves[:, ::3].reshape(-1, 4)
+    order = np.argsort(np.abs(weights))[-_MOST_STRAIGHT_LINKS:]
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    for strength, part in zip((0.15, 0.3, 0.6), np.array_split(order, 3), strict=True):
+        for sign in (-1, 0, 1):
+            batch, chosen = PrimitiveArray(QLineF, 4), lines[part[np.sign(weights[part]) == sign]]
+            if len(chosen):
+                batch.resize(len(chosen))
+                batch.ndarray()[:] = chosen
+                painter.setPen(QPen(blend(theme.paper, _signed(sign, theme) if sign else theme.muted, strength), 0))
+                painter.drawLines(*batch.drawargs())
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
+def _paint_node(painter: QPainter, node: Node, at: QPointF, radius: float, lighting: Lighting, theme: Theme) -> None:
+    dead, value = node.id in lighting.dead.nodes, lighting.values.get(node.id)
+    if node.id in (lighting.chosen, lighting.hovered):
+        painter.setPen(NO_PEN)
+        painter.setBrush(see_through(theme.accent, 0.6 if node.id == lighting.chosen else 0.3))
+        painter.drawEllipse(at, radius + 4, radius + 4)
+    outline = Qt.PenStyle.DotLine if dead else Qt.PenStyle.SolidLine
+    painter.setPen(QPen(theme.muted if dead else theme.ink, 1, outline))
+    painter.setBrush(theme.paper if value is None else blend(theme.paper, _signed(value, theme), _strength(value)))
+    painter.drawEllipse(at, radius, radius)
+
+
+def _label_node(
+    painter: QPainter, node: Node, at: QPointF, geometry: Geometry, lighting: Lighting, theme: Theme
+) -> None:
+    metrics, radius, value = painter.fontMetrics(), geometry.radius, lighting.values.get(node.id)
+    name = metrics.elidedText(node.name, Qt.TextElideMode.ElideRight, _LONGEST_LABEL) if node.name else ""
+    if node.kind == "hidden":
+        if radius >= 9:
+            caption = " ".join(filter(None, [name or str(node.id), node.activation * (node.activation != "tanh")]))
+            width, height = metrics.horizontalAdvance(caption), metrics.capHeight() + 4
+            backing = QRectF(at.x() - width / 2, at.y() + radius + 2, width, height)
+            painter.fillRect(backing, see_through(theme.paper, 0.8))
+            write(painter, caption, at.x(), backing.center().y(), theme.muted, CENTRE)
+        return
+    x, align = (at.x() - radius - 5, RIGHT) if node.kind == "input" else (at.x() + radius + 5, LEFT)
+    lift = metrics.height() / 2 - 1 if value is not None and geometry.pitch >= 2 * metrics.height() else 0
+    write(painter, name, x, at.y() - lift, theme.muted if node.id in lighting.dead.nodes else theme.ink, align)
+    if lift and value is not None:
+        number = f"{value:.2f}" if abs(value) < 10 else f"{value:.2g}"
+        write(painter, number.replace("-", "−"), x, at.y() + lift, theme.muted, align)

@@ -1,0 +1,1 @@
+"""What is open, selected and playing. Nothing here is a widget."""

@@ -1,0 +1,138 @@
+"""The one selection that every view follows: a genome, the rules it is watched under, and one of its genes."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from quale_core.errors import QualeError
+from quale_core.genome.file import SavedGenome
+from quale_core.genome.genome import Ends, Genome
+from quale_core.runs.experiment import Experiment, Stage
+
+Gene = int | Ends  # a node's id, or a connection's ends
+
+
+class Subject(NamedTuple):
+    genome: Genome
+    title: str
+    experiment: Experiment
+    stage: Stage
+    generation: int | None = None  # of the open run, if it came from there
+    path: Path | None = None
+    origin: str = ""  # how it was made
+
+
+class Selection(QObject):
+    changed = Signal()  # anything that the simulation depends on
+    picked = Signal()  # the user chose another genome
+    gene_changed = Signal()
+    state_changed = Signal()  # `following`, or whether there are unsaved edits
+    refused = Signal(str)
+
+    def __init__(self, parent: QObject, subject: Subject) -> None:
+        super().__init__(parent)
+        self.subject = subject
+        self.scenario = 0  # a position among the stage's fixed scenarios
+        self.gene: Gene | None = None
+        self.following = True
+        self.undo_stack = QUndoStack(self)
+        self.undo_stack.cleanChanged.connect(self.state_changed)
+
+    @property
+    def genome(self) -> Genome:
+        return self.subject.genome
+
+    @property
+    def unsaved(self) -> bool:
+        return not self.undo_stack.isClean()
+
+    @property
+    def scenarios(self) -> list[int]:
+        scenarios: list[int] = self.subject.stage.world.validation(self.subject.experiment.general.seed).tolist()
+        return scenarios
+
+    def saved(self) -> SavedGenome:
+        return self.subject.experiment.saved(self.genome, self.subject.stage)
+
+    def show(self, subject: Subject) -> None:
+        """Replace the genome and its edit history, as the champion does while it is followed."""
+        self.undo_stack.clear()
+        self._set(subject)
+
+    def pick(self, subject: Subject, following: bool = False) -> None:
+        self.following = following
+        self.picked.emit()
+        self.show(subject)
+        self.state_changed.emit()
+
+    def stop_following(self) -> None:
+        self.following = False
+        self.state_changed.emit()
+
+    def forget_generation(self) -> None:
+        """The run that the genome came from is no longer the open one."""
+        self.subject = self.subject._replace(generation=None)
+
+    def watch_under(self, experiment: Experiment, stage: Stage) -> None:
+        self._set(self.subject._replace(experiment=experiment, stage=stage))
+
+    def choose_scenario(self, position: int) -> None:
+        self.scenario = position
+        self.changed.emit()
+
+    def choose_gene(self, gene: Gene | None) -> None:
+        self.gene = gene
+        self.gene_changed.emit()
+
+    def mark_saved(self, path: Path) -> None:
+        self.subject = self.subject._replace(path=path, title=path.name)
+        self.undo_stack.setClean()
+        self.stop_following()
+
+    def edit(self, text: str, change: Callable[[Genome], Genome], gesture: object = None) -> bool:
+        """Make an undoable edit, or say why not. Consecutive edits of one gesture undo together."""
+        try:
+            genome = change(self.genome)
+        except QualeError as error:
+            self.refused.emit(str(error))
+            return False
+        if genome != self.genome:
+            self.stop_following()
+            self.undo_stack.push(_Edit(text, self._set_genome, self.genome, genome, gesture))
+        return True
+
+    def _set_genome(self, genome: Genome) -> None:
+        self._set(self.subject._replace(genome=genome))
+
+    def _set(self, subject: Subject) -> None:
+        self.subject = subject
+        if self.scenario >= len(self.scenarios):
+            self.scenario = 0
+        if self.gene not in subject.genome.node and self.gene not in subject.genome.connection:
+            self.gene = None
+        self.changed.emit()
+        self.gene_changed.emit()
+
+
+class _Edit(QUndoCommand):
+    def __init__(self, text: str, apply: Callable[[Genome], None], old: Genome, new: Genome, gesture: object) -> None:
+        super().__init__(text)
+        self._apply, self._old, self._new, self._gesture = apply, old, new, gesture
+
+    def redo(self) -> None:
+        self._apply(self._new)
+
+    def undo(self) -> None:
+        self._apply(self._old)
+
+    def id(self) -> int:
+        return -1 if self._gesture is None else 1
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        if not isinstance(other, _Edit) or other._gesture != self._gesture:
+            return False
+        self._new = other._new
+        return True

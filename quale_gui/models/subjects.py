@@ -1,0 +1,61 @@
+"""The ways to come by a genome to select."""
+
+from pathlib import Path
+
+from quale_core.errors import QualeError, located
+from quale_core.genome.file import load_genome
+from quale_core.genome.packed import slots, unpack
+from quale_core.neat.mutation.rates import MUTATIONS, names_of
+from quale_core.neat.population import NOBODY, Origin, first_population
+from quale_core.runs.evolution import Generation
+from quale_core.runs.experiment import Experiment
+from quale_core.runs.presets import bundled_champion
+from quale_core.runs.store.reader import Best
+from quale_gui.models.selection import Subject
+
+
+def starting_subject(experiment: Experiment, preset: str | None) -> Subject:
+    """What there is to watch before any evolution."""
+    stage = experiment.whole_task
+    if preset:
+        return Subject(bundled_champion(preset).genome, f"The bundled {preset} champion", experiment, stage)
+    population = first_population(stage.world.ports, stage.neat.model_copy(update={"population": 1}), seed=0)
+    return Subject(unpack(population.genomes, 0, stage.world.ports), "A random genome", experiment, stage)
+
+
+def champion_of(last: Generation) -> Subject:
+    origin = last.champion.origins[0]
+    title = f"Champion: genome {origin.id}"
+    return Subject(last.champion_genome(), title, last.experiment, last.stage, int(origin.born), None, _story(origin))
+
+
+def member_of(last: Generation, index: int) -> Subject:
+    origin = last.census.population.origins[index]
+    title = f"Genome {origin.id} of generation {last.number}"
+    return Subject(last.genome(index), title, last.experiment, last.stage, last.number, None, _story(origin))
+
+
+def best_of(best: Best) -> Subject:
+    title = f"Best of generation {best.generation}: genome {best.id}"
+    return Subject(best.genome, title, best.experiment, best.experiment.stage_at(best.generation), best.generation)
+
+
+def from_file(path: Path, open_experiment: Experiment) -> Subject:
+    """A genome that names no experiment is watched in the open one."""
+    saved = load_genome(path)
+    with located(path):
+        experiment = Experiment.from_table(saved.experiment) if saved.experiment else open_experiment
+        try:
+            slots(saved.genome, experiment.whole_task.world.ports)
+        except QualeError as error:
+            fix = "" if saved.experiment else " Open the experiment that it was made for, then the genome."
+            raise QualeError(f"{error}{fix}") from None
+    return Subject(saved.genome, path.name, experiment, experiment.stage_of(saved.phase), path=path)
+
+
+def _story(origin: Origin) -> str:
+    if origin.parent == NOBODY:
+        return "A founder of the run."
+    parents = f"genome {origin.parent}" if origin.mate == NOBODY else f"genomes {origin.parent} and {origin.mate}"
+    mutations = "; ".join(MUTATIONS[name].lower() for name in names_of(origin.mutations))
+    return f"Born in generation {origin.born} to {parents}. Mutations: {mutations or 'none'}."

@@ -1,0 +1,1 @@
+"""The window around the docks: actions, menus, toolbars, files and dialogs."""

@@ -1,0 +1,186 @@
+"""Opening and saving genomes, experiments and runs. Unsaved work is asked about before it is lost."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from quale_core.files.text import replacing
+from quale_core.genome.file import save_genome
+from quale_core.jit.threads import Crew
+from quale_core.runs.branch import branch
+from quale_core.runs.evolution import Generation
+from quale_core.runs.experiment import Experiment
+from quale_core.runs.experiment_file import format_experiment, load_experiment
+from quale_core.runs.presets import preset_names
+from quale_core.runs.run import fresh_run_path, runs_folder
+from quale_core.runs.store.reader import RunReader
+from quale_gui.docks.settings import SettingsDock
+from quale_gui.models import subjects
+from quale_gui.models.history import History
+from quale_gui.models.selection import Subject
+from quale_gui.models.workbench import Workbench
+from quale_gui.shell.dialogs import Button, Dialogs
+from quale_gui.shell.memory import Memory
+
+GENOMES, EXPERIMENTS, RUNS = "Genomes (*.json)", "Experiments (*.toml)", "Runs (*.quale)"
+_ANY = "Genomes, experiments and runs (*.json *.toml *.quale)"
+
+OpenRun = tuple[Path, Generation, History]
+
+
+class Documents(QObject):
+    said = Signal(str)
+    settled = Signal()  # an attempt to open something ended, with or without a change
+
+    def __init__(self, bench: Workbench, dialogs: Dialogs, memory: Memory, form: SettingsDock) -> None:
+        super().__init__(bench)
+        self._bench, self._dialogs, self._memory, self._form = bench, dialogs, memory, form
+        self._reading, self._writing = bench.add_job("Opening"), bench.add_job("Writing the run")
+        self._reading.busy_changed.connect(self.settled)
+        self._noted_run: Path | None = None
+        bench.evolution.state_changed.connect(self._note_run)
+
+    def choose_and_open(self) -> None:
+        if path := self._dialogs.file_to_open("Open", [_ANY, GENOMES, EXPERIMENTS, RUNS, "All files (*)"]):
+            self.open(path)
+
+    def choose_and_open_run(self) -> None:
+        if path := self._dialogs.file_to_open("Open Kept Run", [RUNS], runs_folder()):
+            self.open(path)
+
+    def open(self, source: str | Path) -> None:
+        """The file is read whole before anything that is open is touched."""
+        path, experiment = Path(source), self._bench.evolution.experiment
+        if path.suffix.lower() == ".json":
+            self._reading.start(lambda _: subjects.from_file(path, experiment), self._take_genome)
+        elif path.suffix.lower() == ".quale":
+            self._reading.start(lambda _: _read_run(path), self._take_run)
+        else:
+            self._reading.start(lambda _: load_experiment(source), lambda read: self._take_experiment(read, source))
+
+    def offer_recovery(self) -> None:
+        if path := self._memory.take_interrupted_run():
+            question = f"Quale did not close properly. Open the run that it had?\n\n{path}"
+            if self._dialogs.ask(question, Button.Open | Button.Ignore) == Button.Open:
+                self.open(path)
+
+    def choose_overlay(self) -> None:
+        def read(path: Path) -> History:
+            with RunReader(path) as run:
+                return History.of_run(run)
+
+        if path := self._dialogs.file_to_open("Overlay Run", [RUNS], runs_folder()):
+            self._reading.start(lambda _: read(path), self._bench.set_overlay)
+
+    def save_genome(self, ask: bool = False) -> bool:
+        selection = self._bench.selection
+        saved, path = selection.saved(), selection.subject.path
+        if ask or not path:
+            selection.stop_following()
+            path = self._dialogs.file_to_save("Save Genome", [GENOMES], path.name if path else "genome.json")
+        if not (path and self._write(path, lambda: save_genome(saved, path))):
+            return False
+        selection.mark_saved(path)
+        return True
+
+    def save_experiment(self) -> bool:
+        def write(path: Path) -> None:
+            with replacing(path) as file:
+                file.write(format_experiment(self._bench.evolution.experiment))
+
+        path = self.apply_form() and self._dialogs.file_to_save("Save Experiment", [EXPERIMENTS], "experiment.toml")
+        if not (path and self._write(path, lambda: write(path))):
+            return False
+        self._bench.mark_settings_saved()
+        return True
+
+    def save_run_copy(self) -> None:
+        source = self._bench.evolution.path
+        path = source and self._dialogs.file_to_save("Save a Copy of the Run", [RUNS], source.name)
+        if not (source and path) or path.resolve() == source.resolve():
+            return
+
+        def copy(crew: Crew) -> str:
+            with RunReader(source) as run:
+                return f"Saved generations 0 to {branch(run, run.generations() - 1, path, crew)} in {path}"
+
+        self._writing.start(copy, self.said.emit)
+
+    def branch(self) -> None:
+        """Start a new run from the selection's generation."""
+        evolution, generation = self._bench.evolution, self._bench.selection.subject.generation
+        source, experiment = evolution.path, evolution.experiment
+        if source is None or generation is None:
+            return
+
+        def write(crew: Crew) -> OpenRun:
+            path = fresh_run_path(experiment)
+            with self._bench.run_through(source, generation, crew) as run:
+                branch(run, generation, path, crew)
+            return _read_run(path)
+
+        def take(run: OpenRun) -> None:
+            self._take_run(run)
+            if run[1].number == generation:
+                self.said.emit(f"Branched at generation {generation}. Change a setting or the seed to go another way.")
+            else:
+                self._dialogs.inform(
+                    f"This machine or release replays the run differently, so the branch starts from the stored "
+                    f"checkpoint at generation {run[1].number}, not from generation {generation}."
+                )
+
+        evolution.pause()
+        self._writing.start(write, take)
+
+    def apply_form(self) -> bool:
+        applied = self._form.apply()
+        if not applied:
+            self._dialogs.complain(f"Mend the settings first, or revert them: {self._form.message.text()}")
+        return applied
+
+    def may_drop_genome(self) -> bool:
+        return not self._bench.selection.unsaved or self._may_drop("The genome has unsaved edits.", self.save_genome)
+
+    def may_drop_everything(self) -> bool:
+        unsaved = self._form.pending or self._bench.unsaved_settings
+        return self.may_drop_genome() and (
+            not unsaved or self._may_drop("The experiment has unsaved settings.", self.save_experiment)
+        )
+
+    def _may_drop(self, warning: str, save: Callable[[], bool]) -> bool:
+        answer = self._dialogs.ask(f"{warning} Save them?", Button.Save | Button.Discard | Button.Cancel)
+        return answer == Button.Discard or (answer == Button.Save and save())
+
+    def _write(self, path: Path, write: Callable[[], None]) -> bool:
+        if not self._dialogs.attempt(write):
+            return False
+        self._memory.note_file(path)
+        self.said.emit(f"Saved {path}")
+        return True
+
+    def _take_genome(self, subject: Subject) -> None:
+        if subject.path and self.may_drop_genome():
+            self._bench.open_genome(subject, keep_experiment=self._form.pending)
+            self._memory.note_file(subject.path)
+
+    def _take_experiment(self, experiment: Experiment, source: str | Path) -> None:
+        if self.may_drop_everything():
+            is_preset = isinstance(source, str) and source.lower() in preset_names() and not Path(source).is_file()
+            self._bench.open_experiment(experiment, str(source).lower() if is_preset else None)
+            if not is_preset:
+                self._memory.note_file(Path(source))
+
+    def _take_run(self, run: OpenRun) -> None:
+        if self.may_drop_everything():
+            self._bench.open_run(*run)
+
+    def _note_run(self) -> None:
+        if self._noted_run != self._bench.evolution.path:
+            self._noted_run = self._bench.evolution.path
+            self._memory.note_open_run(self._noted_run)
+
+
+def _read_run(path: Path) -> OpenRun:
+    with RunReader(path) as run, run.unchanging():
+        return path, run.checkpoint().generation, History.of_run(run)

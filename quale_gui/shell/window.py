@@ -1,0 +1,112 @@
+"""The main window, which only assembles its parts and connects them."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow
+
+from quale_gui.models.workbench import Workbench
+from quale_gui.shell.actions import repaint_icons
+from quale_gui.shell.dialogs import Dialogs
+from quale_gui.shell.docking import Docks
+from quale_gui.shell.documents import Documents
+from quale_gui.shell.edit_menu import EditMenu
+from quale_gui.shell.evolution_controls import EvolutionControls
+from quale_gui.shell.file_menu import FileMenu
+from quale_gui.shell.memory import Memory
+from quale_gui.shell.playback_controls import PlaybackControls
+from quale_gui.shell.status import StatusBar
+from quale_gui.shell.view_menu import help_menu, view_menu
+
+T = TypeVar("T")
+
+_LARGEST_AT_FIRST = QSize(1680, 1000)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, preferences: QSettings) -> None:
+        super().__init__(iconSize=QSize(20, 20))
+        self.setAcceptDrops(True)
+        self.interrupted = False
+        self._preferences, self._memory = preferences, Memory(preferences)
+        self.bench = bench = Workbench(self)
+        self.docks = docks = Docks(self, bench)
+        self.dialogs = Dialogs(self, preferences)
+        self.documents = documents = Documents(bench, self.dialogs, self._memory, docks.settings)
+        self.evolution = EvolutionControls(self, bench, documents, self.dialogs)
+        self.playback = PlaybackControls(self, bench)
+        self.file_menu = FileMenu(self, bench, documents, self._memory)
+        self.edit_menu = EditMenu(self, bench, docks.editor)
+        self.status = StatusBar(bench)
+
+        menus = self.file_menu, self.edit_menu, self.evolution.menu, self.playback.menu
+        for menu in (*menus, view_menu(self, bench, docks, documents), help_menu(self, self.dialogs)):
+            self.menuBar().addMenu(menu)
+        self.file_menu.add_exports(docks, self.dialogs)
+        docks.world.add_tools(self.evolution.follow, self.playback.crowd)
+        self.addToolBar(self.evolution.toolbar)
+        self.addToolBar(self.playback.toolbar)
+        self.setStatusBar(self.status)
+        self._connect()
+        self._restore_layout()
+        self._show_title()
+        bench.player.simulate()
+        docks.editor.graph.setFocus()
+
+    def close_interrupted(self) -> None:
+        """Ctrl-C in the terminal."""
+        self.interrupted = True
+        self.interrupted = self.close()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.documents.may_drop_everything():
+            event.ignore()
+            return
+        self._preferences.setValue("geometry", self.saveGeometry())
+        self._preferences.setValue("layout", self.saveState())
+        self.bench.close()
+        self._memory.note_open_run(None)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange:
+            repaint_icons(self)
+        super().changeEvent(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.documents.open(next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()))
+
+    def _connect(self) -> None:
+        bench, docks = self.bench, self.docks
+        bench.failed.connect(self.dialogs.complain)
+        self.documents.said.connect(self.status.say)
+        docks.settings.applied.connect(bench.change_experiment)
+        docks.species.genome_picked.connect(self._unless_unsaved(bench.selection.pick))
+        for plot in docks.plots.values():
+            plot.generation_clicked.connect(self._unless_unsaved(bench.pick_generation))
+        bench.evolution.replaced.connect(lambda: docks.span.set(None))
+        bench.evolution.experiment_changed.connect(self._show_title)
+        bench.selection.state_changed.connect(self._show_title)
+
+    def _unless_unsaved(self, pick: Callable[[T], None]) -> Callable[[T], None]:
+        return lambda choice: pick(choice) if self.documents.may_drop_genome() else None
+
+    def _restore_layout(self) -> None:
+        self.resize(self.screen().availableSize().boundedTo(_LARGEST_AT_FIRST))
+        geometry, layout = (self._preferences.value(key) for key in ("geometry", "layout"))
+        if isinstance(geometry, QByteArray):
+            self.restoreGeometry(geometry)
+        self.docks.arrange()
+        if isinstance(layout, QByteArray):
+            self.restoreState(layout)
+
+    def _show_title(self) -> None:
+        name = self.bench.evolution.experiment.general.name.replace("[*]", "[*][*]")
+        self.setWindowTitle(f"{name}[*] – Quale")
+        self.setWindowModified(self.bench.selection.unsaved)

@@ -1,0 +1,51 @@
+"""Short ways to put widgets together."""
+
+from typing import TypeVar
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QFrame, QLayout, QScrollArea, QVBoxLayout, QWidget
+
+Made = TypeVar("Made", bound=QObject)
+
+
+def having(made: Made, **properties: object) -> Made:
+    """Set Qt properties in passing. Constructors take them too, but their type stubs omit the inherited ones."""
+    for name, value in properties.items():
+        if not made.setProperty(name, value):
+            raise TypeError(f"{type(made).__name__} has no property {name} that takes {value!r}")
+    return made
+
+
+def stack(parent: QWidget, *parts: QWidget | QLayout, growing: QWidget | None) -> QVBoxLayout:
+    """Fill the parent with the parts from top to bottom, edge to edge."""
+    layout = having(QVBoxLayout(parent), spacing=0)
+    layout.setContentsMargins(0, 0, 0, 0)
+    for part in parts:
+        if isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part, stretch=part is growing)
+    return layout
+
+
+def scrolling(widget: QWidget) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setWidget(widget)
+    return area
+
+
+def ask_for(parent: QWidget, title: str, fields: dict[str, QWidget]) -> bool:
+    """Show labelled fields, and say whether the user accepted. Read them before returning to the event loop."""
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
+    form = QFormLayout(dialog)
+    for label, field in fields.items():
+        form.addRow(label, field)
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+    buttons.accepted.connect(dialog.accept)
+    buttons.rejected.connect(dialog.reject)
+    form.addRow(buttons)
+    accepted = dialog.exec()
+    dialog.deleteLater()
+    return bool(accepted)
