@@ -49,7 +49,8 @@ class _UnknownKey(ValueError):
 class Declaration(BaseModel):
     """An immutable table whose keys are all known and whose numbers are all finite."""
 
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True)
+    # With a length to check, pydantic also refuses text that UTF-8 cannot hold, which could not be saved.
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, str_max_length=2**20, defer_build=True)
 
     @model_validator(mode="before")
     @classmethod

@@ -10,6 +10,7 @@ from pydantic import Field
 
 from quale_core.errors import QualeError, located
 from quale_core.files.declaration import AnyCase, Declaration, Real, Whole, lower_keys
+from quale_core.files.json_text import parse_json
 from quale_core.files.text import read_text, replacing
 from quale_core.genome.genome import (
     MAX_CONNECTIONS,
@@ -77,7 +78,7 @@ def save_genome(saved: SavedGenome, path: Path) -> None:
 
 
 def parse_genome(text: str) -> SavedGenome:
-    table = _parse_json(text)
+    table = parse_json(text)
     table = lower_keys(table) if isinstance(table, dict) else {}
     if str(table.get("format")).lower() != FORMAT:
         raise QualeError(f'this is not a genome file: it lacks "format": "{FORMAT}".')
@@ -91,28 +92,6 @@ def parse_genome(text: str) -> SavedGenome:
     )
     genome = Genome(tuple(Node(**vars(gene)) for gene in file.nodes), tuple(connections))
     return SavedGenome(genome, file.experiment, file.phase)
-
-
-def _parse_json(text: str) -> Any:
-    try:
-        return json.loads(text, object_pairs_hook=_table_without_repeats)
-    except json.JSONDecodeError as error:
-        where = f"line {error.lineno}, column {error.colno}"
-        if not text.rstrip().endswith("}") or error.pos >= len(text.rstrip()):
-            raise QualeError(f"the JSON ends too early, at {where}. The file looks truncated.") from None
-        raise QualeError(f"the JSON is invalid at {where}: {error.msg}.") from None
-    except QualeError:
-        raise
-    except (ValueError, RecursionError):
-        raise QualeError("the JSON is nested too deeply, or has a number too long to read.") from None
-
-
-def _table_without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    table = dict(pairs)
-    if len(table) < len(pairs):
-        repeated = next(key for key, value in pairs if table.pop(key, table) is table)
-        raise QualeError(f'"{repeated}" is given twice in one entry. Keep one.')
-    return table
 
 
 def format_genome(saved: SavedGenome) -> str:

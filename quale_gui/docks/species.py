@@ -14,7 +14,7 @@ from quale_gui.theme import theme_of
 _COLUMNS = {
     "Id": "The species. Open it to pick one of its genomes, best first",
     "Size": "How many genomes it has",
-    "Best": "The fitness of its best genome",
+    "Best": "The fitness of its best genome, in the scenarios that this generation met",
     "Mean": "Its mean fitness",
     "Share": "Its shared fitness: 0 at the population's worst, 1 at its best",
     "Due": "The offspring that it gets",
@@ -50,7 +50,7 @@ class SpeciesDock(QTreeWidget):
         self.header().setMinimumSectionSize(24)
         self.header().setSortIndicatorShown(False)
         self.header().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-        for column, widest in enumerate(("0000000", "0000", "-0.000", "-0.000", "Share", "000", "000", "Stale")):
+        for column, widest in enumerate(("0000000", "0000", "-0.000", "-0.000", "Share", "000", "000", "0")):
             self.setColumnWidth(column, self.fontMetrics().horizontalAdvance(widest) + (22 if column == 0 else 8))
 
         self.itemExpanded.connect(self._list_genomes)

@@ -68,7 +68,9 @@ class WorldDock(QWidget):
             self.verdict.setText("An output stopped being a finite number, so this genome has no fitness.")
         else:
             behaviour = outcome.recording.world.describe(outcome.recording.measures)
-            self.verdict.setText(f"Fitness {outcome.score.fitness:.4f}.  In this scenario: {behaviour}.")
+            count = len(self._selection.scenarios)
+            scope = f" over {count:,} scenarios.  In this one" if count > 1 else ""
+            self.verdict.setText(f"Fitness {outcome.score.fitness:.4f}{scope}: {behaviour}.")
 
 
 def _narrow_choice(tip: str) -> QComboBox:

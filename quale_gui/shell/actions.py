@@ -28,7 +28,6 @@ class ActionMaker:
             action.setShortcuts(keys)
         shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(f"{tip} ({shortcut})" if shortcut else tip)
-        action.setStatusTip(tip)
         set_icon(action, icon)
         self._window.addAction(action)
         return action

@@ -61,7 +61,7 @@ class Docks:
         frames[NAMES[0]].raise_()
 
         width, height = window.width(), window.height()
-        left = max(364, round(width * 0.21))
+        left = max(370, round(width * 0.21))
         window.resizeDocks(top, [left, round((width - left) * 0.53), round((width - left) * 0.47)], ACROSS)
         for upper, lower, share in zip(top, bottom, (0.42, 0.56, 0.62), strict=True):
             window.resizeDocks([upper, lower], [round(height * share), round(height * (1 - share))], DOWN)

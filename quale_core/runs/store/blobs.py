@@ -21,6 +21,10 @@ def require(condition: Any, what: str) -> None:
         raise Damaged(what)
 
 
+def with_checksum(text: str) -> tuple[str, int]:
+    return text, zlib.crc32(text.encode())
+
+
 def to_blob(parts: Sequence[bytes], compress: bool = False) -> bytes:
     lengths = np.array([len(part) for part in parts], INTS)
     return zlib.compress(b"".join([lengths.tobytes(), *parts]), level=int(compress))

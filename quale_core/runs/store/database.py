@@ -15,8 +15,10 @@ VERSION = 1
 SCHEMA = f"""
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {VERSION};
-CREATE TABLE run (experiment TEXT NOT NULL, release TEXT NOT NULL);
-CREATE TABLE interventions (generation INTEGER NOT NULL, kind TEXT NOT NULL, detail TEXT NOT NULL);
+CREATE TABLE run (release TEXT NOT NULL, experiment TEXT NOT NULL, checksum INTEGER NOT NULL);
+CREATE TABLE interventions (
+    generation INTEGER NOT NULL, kind TEXT NOT NULL, detail TEXT NOT NULL, checksum INTEGER NOT NULL
+);
 CREATE TABLE chunks (
     first INTEGER PRIMARY KEY, count INTEGER NOT NULL,
     summary BLOB NOT NULL, genes BLOB NOT NULL, ancestry BLOB NOT NULL

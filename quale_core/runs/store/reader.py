@@ -1,6 +1,5 @@
 """Reading a run file."""
 
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from quale_core.errors import QualeError
+from quale_core.files.json_text import parse_json
 from quale_core.genome.genome import Genome
 from quale_core.genome.packed import LINK_GENE, NODE_GENE, Packed, unpack
 from quale_core.jit.records import Rows
@@ -17,11 +17,12 @@ from quale_core.neat.species import SPECIES
 from quale_core.runs.experiment import Experiment
 from quale_core.runs.history import history_columns
 from quale_core.runs.lineage import line_of
-from quale_core.runs.store.blobs import FLOATS, Damaged, from_blob, require
+from quale_core.runs.store.blobs import FLOATS, from_blob, require, with_checksum
 from quale_core.runs.store.checkpoint import Checkpoint, checkpoint_from_blob
 from quale_core.runs.store.chronicle import ENTRY, SUMMARY, Summary
 from quale_core.runs.store.database import connect, explained
 from quale_core.runs.store.soundness import check_genomes
+from quale_core.worlds.world import same_kind
 
 
 class Best(NamedTuple):
@@ -65,14 +66,17 @@ class RunReader:
     def experiments(self) -> dict[int, Experiment]:
         """The experiment that the run began with and each change to it, by the first generation under it."""
         with explained(self.path):
-            rows = self.database.execute("SELECT 0, experiment FROM run").fetchall()
+            rows = self.database.execute("SELECT 0, experiment, checksum FROM run").fetchall()
             require(len(rows) == 1, "its experiment is missing")
-            query = "SELECT generation, detail FROM interventions WHERE kind = 'settings' ORDER BY generation"
-            rows += self.database.execute(query).fetchall()
-            try:
-                return {int(generation): Experiment.from_table(json.loads(text)) for generation, text in rows}
-            except (json.JSONDecodeError, TypeError) as error:
-                raise Damaged("its experiment is unreadable") from error
+            query = "SELECT generation, detail, checksum FROM interventions WHERE kind = 'settings' ORDER BY generation"
+            experiments: dict[int, Experiment] = {}
+            for generation, text, checksum in rows + self.database.execute(query).fetchall():
+                require(isinstance(generation, int) and generation >= 0, "a change of settings is misplaced")
+                require(with_checksum(str(text)) == (text, checksum), "its experiment fails its checksum")
+                experiments[generation] = Experiment.from_table(parse_json(text))
+            worlds = [experiment.whole_task.world for experiment in experiments.values()]
+            require(all(same_kind(world, worlds[0]) for world in worlds), "its world changes")
+        return experiments
 
     def experiment_at(self, generation: int) -> Experiment:
         return [experiment for first, experiment in self.experiments().items() if first <= generation][-1]

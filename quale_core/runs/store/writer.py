@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 from quale_core.errors import QualeError, located
 from quale_core.files.text import drafting
 from quale_core.runs.experiment import Experiment
+from quale_core.runs.store.blobs import with_checksum
 from quale_core.runs.store.checkpoint import Checkpoint, checkpoint_to_blob
 from quale_core.runs.store.chronicle import Chunk
 from quale_core.runs.store.database import SCHEMA, explained, in_plain_words
@@ -43,10 +44,11 @@ class RunWriter(RunReader):
     def append(self, chunk: Chunk, checkpoint: Checkpoint, interventions: list[Intervention]) -> None:
         blob, generation = memoryview(checkpoint_to_blob(checkpoint)), checkpoint.generation.number
         parts = [(generation, start, blob[start : start + _PART_BYTES]) for start in range(0, len(blob), _PART_BYTES)]
+        noted = [(number, kind, *with_checksum(detail)) for number, kind, detail in interventions]
         keep = min(max(_CHECKPOINT_BUDGET // len(blob), _FEWEST_CHECKPOINTS), _MOST_CHECKPOINTS)
         with explained(self.path), self.database:
             self.database.execute("INSERT INTO chunks VALUES (?, ?, ?, ?, ?)", chunk)
-            self.database.executemany("INSERT INTO interventions VALUES (?, ?, ?)", interventions)
+            self.database.executemany("INSERT INTO interventions VALUES (?, ?, ?, ?)", noted)
             self.database.executemany("INSERT INTO checkpoints VALUES (?, ?, ?)", parts)
             self._thin_checkpoints(keep)
 
@@ -55,7 +57,7 @@ class RunWriter(RunReader):
         with explained(self.path), self.database:
             for table, column, width in (
                 ("chunks", "first", 5),
-                ("interventions", "generation", 3),
+                ("interventions", "generation", 4),
                 ("checkpoints", "generation", 3),
             ):
                 rows = other.database.execute(f"SELECT * FROM {table} WHERE {column} <= ?", (last,))
@@ -97,7 +99,9 @@ def _create(path: Path, experiment: Experiment) -> None:
         raise QualeError(f"{path}: this is not an ordinary file, so a run cannot be kept in it.")
     with drafting(path) as draft, in_plain_words(), closing(sqlite3.connect(draft)) as database:
         database.executescript(f"PRAGMA journal_mode = MEMORY; BEGIN; {SCHEMA}")
-        database.execute("INSERT INTO run VALUES (?, ?)", (json.dumps(experiment.table()), version("quale")))
+        database.execute(
+            "INSERT INTO run VALUES (?, ?, ?)", (version("quale"), *with_checksum(json.dumps(experiment.table())))
+        )
         database.commit()
         # A journal left by a crash of the old run would be played back into the new one.
         Path(f"{path.resolve()}-journal").unlink(missing_ok=True)

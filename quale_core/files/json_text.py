@@ -1,0 +1,28 @@
+"""Parsing JSON, with its faults in plain words."""
+
+import json
+from typing import Any
+
+from quale_core.errors import QualeError
+
+
+def parse_json(text: str) -> Any:
+    try:
+        return json.loads(text, object_pairs_hook=_table_without_repeats)
+    except json.JSONDecodeError as error:
+        where = f"line {error.lineno}, column {error.colno}"
+        if not text.rstrip().endswith("}") or error.pos >= len(text.rstrip()):
+            raise QualeError(f"the JSON ends too early, at {where}. The file looks truncated.") from None
+        raise QualeError(f"the JSON is invalid at {where}: {error.msg}.") from None
+    except QualeError:
+        raise
+    except (ValueError, RecursionError):
+        raise QualeError("the JSON is nested too deeply, or has a number too long to read.") from None
+
+
+def _table_without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    table = dict(pairs)
+    if len(table) < len(pairs):
+        repeated = next(key for key, value in pairs if table.pop(key, table) is table)
+        raise QualeError(f'"{repeated}" is given twice in one entry. Keep one.')
+    return table
