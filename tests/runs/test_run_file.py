@@ -16,7 +16,7 @@ from quale_core.neat.reproduction import reproduce
 from quale_core.runs.branch import branch
 from quale_core.runs.history import history_row
 from quale_core.runs.run import Run
-from quale_core.runs.store.checkpoint import checkpoint_from_blob, checkpoint_to_blob
+from quale_core.runs.store.checkpoint import checkpoint_arrays, checkpoint_from
 from quale_core.runs.store.reader import RunReader
 from tests.making import experiment, generations, stored_run
 
@@ -211,4 +211,4 @@ def test_a_forged_checkpoint_never_reaches_a_kernel(field, value):
         checkpoint = run.checkpoint()
     checkpoint.generation.census.population.genomes.links[field][0] = value
     with pytest.raises(QualeError, match="damaged"):
-        checkpoint_from_blob(checkpoint_to_blob(checkpoint), 0, checkpoint.generation.experiment)
+        checkpoint_from(checkpoint_arrays(checkpoint), 0, checkpoint.generation.experiment)

@@ -1,4 +1,4 @@
-"""A generation as bytes: all that a run needs to go on exactly as it would have."""
+"""A generation as arrays: all that a run needs to go on exactly as it would have."""
 
 from typing import Any, NamedTuple
 
@@ -12,7 +12,7 @@ from quale_core.neat.species import SPECIES, Census
 from quale_core.runs.evolution import Champion, Generation
 from quale_core.runs.experiment import Experiment
 from quale_core.runs.scoring import Scores
-from quale_core.runs.store.blobs import FLOATS, INTS, from_blob, require, to_blob
+from quale_core.runs.store.blobs import FLOATS, INTS, require
 from quale_core.runs.store.soundness import check_census, check_genomes
 from quale_core.worlds.world import World
 
@@ -27,7 +27,7 @@ class _Header:
 
 _HEADER = dtype_of(_Header)
 _SCORED = (NODE_GENE, LINK_GENE, INTS, INTS, ORIGIN, FLOATS, FLOATS)
-_LAYOUT = (_HEADER, COUNTERS, SPECIES, INTS, ORIGIN, *_SCORED, *_SCORED)
+LAYOUT = (_HEADER, COUNTERS, SPECIES, INTS, ORIGIN, *_SCORED, *_SCORED)
 
 
 class Checkpoint(NamedTuple):
@@ -35,7 +35,8 @@ class Checkpoint(NamedTuple):
     unwritten: Rows[Origin]  # ancestors of the living that have not yet led to a generation's best
 
 
-def checkpoint_to_blob(checkpoint: Checkpoint) -> bytes:
+def checkpoint_arrays(checkpoint: Checkpoint) -> list[Any]:
+    """With the dtypes of `LAYOUT`."""
     generation = checkpoint.generation
     census, population, champion = generation.census, generation.census.population, generation.champion
     header = np.array(
@@ -45,11 +46,11 @@ def checkpoint_to_blob(checkpoint: Checkpoint) -> bytes:
     arrays: list[Any] = [header, population.counters, census.species, census.ranking, checkpoint.unwritten]
     arrays += [*population.genomes[:4], population.origins, *generation.scores]
     arrays += [*champion.genomes[:4], champion.origins, *champion.scores]
-    return to_blob([array.tobytes() for array in arrays])
+    return arrays
 
 
-def checkpoint_from_blob(blob: bytes, number: int, experiment: Experiment) -> Checkpoint:
-    header, counters, species, ranking, unwritten, *rest = from_blob(blob, _LAYOUT)
+def checkpoint_from(arrays: list[Any], number: int, experiment: Experiment) -> Checkpoint:
+    header, counters, species, ranking, unwritten, *rest = arrays
     require(len(header) == 1 and header[0].generation == number, "a checkpoint is misplaced")
     _, evaluations, next_species, threshold, solves = header.tolist()[0]
     stage = experiment.stage_at(number)

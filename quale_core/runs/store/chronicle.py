@@ -76,6 +76,6 @@ class Chronicle:
         origins = np.concatenate([self._unwritten, seen[seen["born"] >= self.first]])
         bests = np.append(entries["best"], last.champion.origins["id"])
         ancestry, unwritten = sort_out(origins, bests, last.census.population.origins["id"])
-        summary = to_blob([entries.tobytes(), b"".join(self._history), b"".join(self._species)], compress=True)
-        genes = to_blob([b"".join(self._nodes), b"".join(self._links)], compress=True)
+        summary = to_blob([entries.tobytes(), b"".join(self._history), b"".join(self._species)])
+        genes = to_blob([b"".join(self._nodes), b"".join(self._links)])
         return Chunk(self.first, len(self), summary, genes, to_blob([ancestry.tobytes()])), unwritten

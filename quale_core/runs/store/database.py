@@ -24,7 +24,8 @@ CREATE TABLE chunks (
     summary BLOB NOT NULL, genes BLOB NOT NULL, ancestry BLOB NOT NULL
 );
 CREATE TABLE checkpoints (
-    generation INTEGER NOT NULL, part INTEGER NOT NULL, data BLOB NOT NULL, PRIMARY KEY (generation, part)
+    generation INTEGER NOT NULL, array INTEGER NOT NULL, start INTEGER NOT NULL,
+    checksum INTEGER NOT NULL, data BLOB NOT NULL, PRIMARY KEY (generation, array, start)
 );
 """
 

@@ -17,8 +17,8 @@ from quale_core.neat.species import SPECIES
 from quale_core.runs.experiment import Experiment
 from quale_core.runs.history import history_columns
 from quale_core.runs.lineage import line_of
-from quale_core.runs.store.blobs import FLOATS, from_blob, require, with_checksum
-from quale_core.runs.store.checkpoint import Checkpoint, checkpoint_from_blob
+from quale_core.runs.store.blobs import FLOATS, from_blob, from_pieces, require, with_checksum
+from quale_core.runs.store.checkpoint import LAYOUT, Checkpoint, checkpoint_from
 from quale_core.runs.store.chronicle import ENTRY, SUMMARY, Summary
 from quale_core.runs.store.database import connect, explained
 from quale_core.runs.store.soundness import check_genomes
@@ -52,11 +52,14 @@ class RunReader:
     @contextmanager
     def unchanging(self) -> Iterator[None]:
         """Make several reads agree, even while another process is writing the run."""
-        self.database.execute("BEGIN")
+        outermost = not self.database.in_transaction
+        if outermost:
+            self.database.execute("BEGIN")
         try:
             yield
         finally:
-            self.database.rollback()
+            if outermost:
+                self.database.rollback()
 
     def generations(self) -> int:
         with explained(self.path):
@@ -123,15 +126,18 @@ class RunReader:
     def checkpoint(self, at_most: int | None = None) -> Checkpoint:
         """The latest checkpoint, or the latest up to a generation."""
         self._require_generation(at_most or 0)
+        with self.unchanging():
+            count = self.generations()
+            with explained(self.path):
+                query = "SELECT max(generation) FROM checkpoints WHERE generation <= ?"
+                [number] = self.database.execute(query, (2**62 if at_most is None else at_most,)).fetchone()
+                require(isinstance(number, int) and number >= 0, "its checkpoints are missing")
+                require(at_most is not None or number + 1 == count, "its latest checkpoint is missing")
+                query = "SELECT array, start, data, checksum FROM checkpoints WHERE generation = ? ORDER BY 1, 2"
+                arrays = from_pieces(self.database.execute(query, (number,)), LAYOUT)
+            experiment = self.experiment_at(number)
         with explained(self.path):
-            query = """SELECT generation, data FROM checkpoints WHERE generation =
-                (SELECT max(generation) FROM checkpoints WHERE generation <= ?) ORDER BY part"""
-            rows = self.database.execute(query, (2**62 if at_most is None else at_most,)).fetchall()
-            require(rows and all(isinstance(data, bytes) for _, data in rows), "its checkpoints are missing")
-            require(isinstance(rows[0][0], int) and rows[0][0] >= 0, "a checkpoint is misplaced")
-        experiment = self.experiment_at(rows[0][0])
-        with explained(self.path):
-            return checkpoint_from_blob(b"".join(data for _, data in rows), rows[0][0], experiment)
+            return checkpoint_from(arrays, number, experiment)
 
     def _require_generation(self, generation: int) -> None:
         if not 0 <= generation < (count := self.generations()):

@@ -11,15 +11,14 @@ from filelock import FileLock, Timeout
 from quale_core.errors import QualeError, located
 from quale_core.files.text import drafting
 from quale_core.runs.experiment import Experiment
-from quale_core.runs.store.blobs import with_checksum
-from quale_core.runs.store.checkpoint import Checkpoint, checkpoint_to_blob
+from quale_core.runs.store.blobs import to_pieces, with_checksum
+from quale_core.runs.store.checkpoint import Checkpoint, checkpoint_arrays
 from quale_core.runs.store.chronicle import Chunk
 from quale_core.runs.store.database import SCHEMA, explained, in_plain_words
 from quale_core.runs.store.reader import RunReader
 
 Intervention = tuple[int, str, str]  # generation, kind, detail as JSON
 
-_PART_BYTES = 2**28  # SQLite takes no blob over a gigabyte
 _CHECKPOINT_BUDGET = 2**26
 _FEWEST_CHECKPOINTS, _MOST_CHECKPOINTS = 3, 32
 
@@ -42,26 +41,25 @@ class RunWriter(RunReader):
         self._unlock()
 
     def append(self, chunk: Chunk, checkpoint: Checkpoint, interventions: list[Intervention]) -> None:
-        blob, generation = memoryview(checkpoint_to_blob(checkpoint)), checkpoint.generation.number
-        parts = [(generation, start, blob[start : start + _PART_BYTES]) for start in range(0, len(blob), _PART_BYTES)]
+        arrays, generation = checkpoint_arrays(checkpoint), checkpoint.generation.number
+        pieces = ((generation, array, start, checksum, data) for array, start, data, checksum in to_pieces(arrays))
+        size = sum(array.nbytes for array in arrays)
         noted = [(number, kind, *with_checksum(detail)) for number, kind, detail in interventions]
-        keep = min(max(_CHECKPOINT_BUDGET // len(blob), _FEWEST_CHECKPOINTS), _MOST_CHECKPOINTS)
+        keep = min(max(_CHECKPOINT_BUDGET // size, _FEWEST_CHECKPOINTS), _MOST_CHECKPOINTS)
         with explained(self.path), self.database:
             self.database.execute("INSERT INTO chunks VALUES (?, ?, ?, ?, ?)", chunk)
             self.database.executemany("INSERT INTO interventions VALUES (?, ?, ?, ?)", noted)
-            self.database.executemany("INSERT INTO checkpoints VALUES (?, ?, ?)", parts)
+            self.database.executemany("INSERT INTO checkpoints VALUES (?, ?, ?, ?, ?)", pieces)
             self._thin_checkpoints(keep)
 
     def copy_from(self, other: RunReader, last: int) -> None:
         """Take over another run up to one of its checkpoints."""
         with explained(self.path), self.database:
-            for table, column, width in (
-                ("chunks", "first", 5),
-                ("interventions", "generation", 4),
-                ("checkpoints", "generation", 3),
-            ):
+            for table, column in (("chunks", "first"), ("interventions", "generation"), ("checkpoints", "generation")):
                 rows = other.database.execute(f"SELECT * FROM {table} WHERE {column} <= ?", (last,))
-                self.database.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * width)})", rows)
+                self.database.executemany(
+                    f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows.description))})", rows
+                )
 
     def _thin_checkpoints(self, keep: int) -> None:
         """Drop those whose loss leaves the smallest gap. The first and the latest stay."""
