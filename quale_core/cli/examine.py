@@ -49,7 +49,8 @@ def evaluate(
     with located(path):
         if not experiment and not saved.experiment:
             raise QualeError("the genome names no experiment. Give one with --on.")
-        experiment = experiment or Experiment.from_table(overridden(saved.experiment or {}, overrides))
+        with located("its experiment"):
+            experiment = experiment or Experiment.from_table(overridden(saved.experiment or {}, overrides))
         stage, world, seed = experiment.whole_task, experiment.whole_task.world, experiment.general.seed
         slots(saved.genome, world.ports)
     check_outputs([trace], force, inputs=[path, Path(on) if on and Path(on).suffix else None])

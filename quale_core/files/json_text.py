@@ -11,9 +11,12 @@ def parse_json(text: str) -> Any:
         return json.loads(text, object_pairs_hook=_table_without_repeats)
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
-        if not text.rstrip().endswith("}") or error.pos >= len(text.rstrip()):
+        rest = text[error.pos :].strip()
+        if not text.strip():
+            raise QualeError("the file is empty.") from None
+        if text.lstrip().startswith("{") and "}" not in rest and error.msg != "Extra data":
             raise QualeError(f"the JSON ends too early, at {where}. The file looks truncated.") from None
-        raise QualeError(f"the JSON is invalid at {where}: {error.msg}.") from None
+        raise QualeError(f"the JSON is invalid at {where}: {error.msg.removesuffix(' at')}.") from None
     except QualeError:
         raise
     except (ValueError, RecursionError):

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BytesIO, TextIOWrapper
 from pathlib import Path
 from typing import TextIO
 
@@ -17,7 +18,7 @@ def read_text(path: Path) -> str:
     if len(content) > MAX_FILE_BYTES:
         raise QualeError("the file is larger than the limit of 64 MB.")
     try:
-        return content.decode("utf-8-sig")
+        return TextIOWrapper(BytesIO(content), encoding="utf-8-sig").read()
     except UnicodeDecodeError as error:
         raise QualeError("this is not UTF-8 text. Save the file as UTF-8.") from error
 

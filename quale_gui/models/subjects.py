@@ -44,7 +44,8 @@ def from_file(path: Path, open_experiment: Experiment) -> Subject:
     """A genome that names no experiment is watched in the open one."""
     saved = load_genome(path)
     with located(path):
-        experiment = Experiment.from_table(saved.experiment) if saved.experiment else open_experiment
+        with located("its experiment"):
+            experiment = Experiment.from_table(saved.experiment) if saved.experiment else open_experiment
         try:
             slots(saved.genome, experiment.whole_task.world.ports)
         except QualeError as error:
