@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 
 class Theme(NamedTuple):
@@ -50,6 +51,11 @@ DARK = Theme(
     accent=QColor("#e48fc6"),
     series=_colours("#56b4e9 #e69f00 #1fbf92 #e48fc6 #3d85c6 #f2662e #a0a9b2 #f0e442 #9c8cf0 #c8577f"),
 )
+SCHEMES = {
+    "System": (Qt.ColorScheme.Unknown, None),
+    "Light": (Qt.ColorScheme.Light, LIGHT),
+    "Dark": (Qt.ColorScheme.Dark, DARK),
+}
 
 
 def theme_of(widget: QWidget) -> Theme:
@@ -64,3 +70,21 @@ def blend(start: QColor, end: QColor, share: float) -> QColor:
     channels = ((start.red(), end.red()), (start.green(), end.green()), (start.blue(), end.blue()))
     red, green, blue = (round(old + (new - old) * share) for old, new in channels)
     return QColor(red, green, blue)
+
+
+def use_scheme(name: str) -> None:
+    """One of `SCHEMES`. Bare X11 ignores the hint, and there the palette has to be set too."""
+    scheme, theme = SCHEMES[name]
+    QApplication.styleHints().setColorScheme(scheme)
+    palette = QPalette()
+    if theme and QApplication.styleHints().colorScheme() != scheme:
+        palette = QPalette(blend(theme.paper, theme.faint, 0.4))
+        palette.setColor(QPalette.ColorRole.Base, theme.paper)
+        palette.setColor(QPalette.ColorRole.AlternateBase, blend(theme.paper, theme.faint, 0.25))
+        palette.setColor(QPalette.ColorRole.PlaceholderText, see_through(theme.muted, 0.6))
+        palette.setColor(QPalette.ColorRole.Highlight, LIGHT.positive)
+        palette.setColor(QPalette.ColorRole.HighlightedText, LIGHT.paper)
+        for role in (QPalette.ColorRole.Text, QPalette.ColorRole.ButtonText, QPalette.ColorRole.WindowText):
+            palette.setColor(role, theme.ink)
+            palette.setColor(QPalette.ColorGroup.Disabled, role, blend(theme.paper, theme.muted, 0.6))
+    QApplication.setPalette(palette)

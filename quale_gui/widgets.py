@@ -3,7 +3,17 @@
 from typing import TypeVar
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QFrame, QLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QFrame,
+    QLayout,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
 
 Made = TypeVar("Made", bound=QObject)
 
@@ -49,3 +59,11 @@ def ask_for(parent: QWidget, title: str, fields: dict[str, QWidget]) -> bool:
     accepted = dialog.exec()
     dialog.deleteLater()
     return bool(accepted)
+
+
+def finish_typing() -> None:
+    """A field takes what was typed when it loses the focus, which a shortcut or a menu does not cause."""
+    if field := QApplication.focusWidget():
+        field.clearFocus()
+        if field.isVisible():
+            field.setFocus()

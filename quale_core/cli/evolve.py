@@ -56,8 +56,8 @@ def run(
         with located(founder_path):
             slots(founder, experiment.whole_task.world.ports)
     check_outputs([out], force, inputs=[Path(source) if Path(source).suffix else None, founder_path])
-    if not any(stage.weights.any() for stage in experiment.stages):
-        say("Every weight under [fitness] is 0, so all genomes will tie.")
+    if experiment.caution:
+        say(experiment.caution)
     _evolve(Run.start(experiment, out, founder), threads, as_json)
 
 
@@ -97,7 +97,7 @@ def _evolve(run: "Run", threads: int | None, as_json: bool) -> None:
         TimeElapsedColumn(),
         TextColumn("{task.description}"),
     )
-    progress = Progress(*columns, console=Console(stderr=True), refresh_per_second=5)
+    progress = Progress(*columns, console=Console(stderr=True), refresh_per_second=5, disable=run.is_over)
     bar = progress.add_task("", total=run.experiment.general.generations)
     with run, Crew(threads or usable_cores()) as crew:
         say(f"The run is kept in {run.file.path}")

@@ -15,6 +15,8 @@ MAX_FILE_BYTES = 64 * 2**20
 def read_text(path: Path) -> str:
     with path.open("rb") as file:
         content = file.read(MAX_FILE_BYTES + 1)
+    if content.startswith(b"SQLite format 3"):
+        raise QualeError("this is a run. Give it to `quale resume` or `quale export`, or open it as a .quale file.")
     if len(content) > MAX_FILE_BYTES:
         raise QualeError("the file is larger than the limit of 64 MB.")
     try:

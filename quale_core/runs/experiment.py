@@ -118,6 +118,11 @@ class Experiment:
     def whole_task(self) -> Stage:
         return self.stages[-1]
 
+    @property
+    def caution(self) -> str:
+        weightless = not any(stage.weights.any() for stage in self.stages)
+        return "Every fitness weight is 0, so all genomes tie. Give a term a weight." if weightless else ""
+
     def stage_at(self, generation: int) -> Stage:
         return next(stage for stage in self.stages if stage.until is None or generation < stage.until)
 

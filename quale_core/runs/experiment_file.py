@@ -21,6 +21,8 @@ def load_experiment(source: str | Path, overrides: Iterable[str] = ()) -> Experi
     with located(source):
         if isinstance(source, str) and source.lower() in preset_names() and not path.is_file():
             table = parse_toml(preset_text(source.lower()))
+        elif path.suffix.lower() == ".json":
+            raise QualeError("an experiment is a preset or a TOML file. To start from a genome, use --from.")
         elif path.exists() or path.suffix:
             table = {"name": path.stem} | lower_keys(parse_toml(read_text(path)))
         else:

@@ -82,6 +82,7 @@ class SettingsDock(QWidget):
         for name, field in self.fields.items():
             section, _, key = name.rpartition(".")
             field.set_value((table[section] if section else table)[key])
+        self.message.clear()
         self.phases.setPlainText(format_phases(table.get("phase", [])))
         self._check()
 

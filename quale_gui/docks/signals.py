@@ -4,12 +4,13 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter
 
-from quale_gui.drawing import RIGHT, Drawing, Scale, polyline, stroke, write
+from quale_gui.drawing import CENTRE, RIGHT, Drawing, Scale, polyline, stroke, write
 from quale_gui.models.player import Player
 from quale_gui.plots import thinning
 from quale_gui.theme import Theme, see_through
 
 _MOST_ROWS = 64
+_FEW_TICKS = 100
 _NAMES, _VALUES = 124, 48  # widths
 
 
@@ -27,7 +28,8 @@ class SignalsView(Drawing):
         outcome, frame = self._player.outcome, self._player.frame
         if not (outcome and frame):
             return
-        x, height = self._ticks_across(area), min(area.height() / len(self._rows), 48)
+        axis = 0 if painter.device() is self else 36  # a figure has no slider to tell the ticks by
+        x, height = self._ticks_across(area), min((area.height() - axis) / len(self._rows), 48)
         for row, (id, ticks, values) in enumerate(self._rows):
             top, node = area.top() + row * height, outcome.subject.genome.node[id]
             if row % 2:
@@ -40,11 +42,24 @@ class SignalsView(Drawing):
             y = Scale(*((low, high) if high > low else (low - 1, low + 1)), top + height - 3, top + 3)
             painter.setPen(theme.positive if node.kind == "input" else theme.accent)
             painter.drawPolyline(polyline(x.of_all(ticks), y.of_all(values)))
-        stroke(painter, theme.ink, x(frame.tick), area.top(), x(frame.tick), area.top() + height * len(self._rows))
+        bottom = area.top() + height * len(self._rows)
+        stroke(painter, theme.ink, x(frame.tick), area.top(), x(frame.tick), bottom)
+        if axis:
+            for tick in x.round_values(max(70, x.factor)):
+                stroke(painter, theme.muted, x(tick), bottom, x(tick), bottom + 4)
+                write(
+                    painter,
+                    f"{tick:,.0f}",
+                    x(tick),
+                    bottom + 12,
+                    theme.muted,
+                    CENTRE if x(tick) < x.end - 20 else RIGHT,
+                )
+            write(painter, "tick (each row has its own scale)", (x.start + x.end) / 2, bottom + 28, theme.muted, CENTRE)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         x = self._ticks_across(QRectF(self.rect()))
-        if event.position().x() >= x.start - 4:
+        if event.buttons() & Qt.MouseButton.LeftButton and event.position().x() >= x.start - 4:
             self._player.seek(round((event.position().x() - x.start) / x.factor))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -61,5 +76,8 @@ class SignalsView(Drawing):
             for id in recording.sensor_ids[:_MOST_ROWS] + recording.output_ids[:_MOST_ROWS]:
                 values = np.nan_to_num(recording.node_samples(id)).clip(-1e100, 1e100)
                 samples, values = thinning.line(values, thinning.bins(0, len(ticks)))
-                self._rows.append((id, ticks[samples.astype(int)], values))
+                at = ticks[samples.astype(int)]
+                if len(ticks) <= _FEW_TICKS:  # each tick is a level stretch
+                    at, values = np.column_stack([at - 1, at]).ravel(), values.repeat(2)
+                self._rows.append((id, at, values))
         self.setMinimumHeight(len(self._rows) * (self.fontMetrics().height() + 2))

@@ -1,5 +1,7 @@
 """The species of the latest generation, each opening onto its genomes."""
 
+from typing import cast
+
 from PySide6.QtCore import QLocale, Qt, Signal
 from PySide6.QtGui import QIcon, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QStyledItemDelegate, QTreeWidget, QTreeWidgetItem
@@ -28,7 +30,12 @@ _INDEX = Qt.ItemDataRole.UserRole
 
 class _Numbers(QStyledItemDelegate):
     def displayText(self, value: object, locale: QLocale | QLocale.Language) -> str:
-        return (f"{value:.3f}" if abs(value) < 10 else f"{value:.3g}") if isinstance(value, float) else str(value)
+        if not isinstance(value, float):
+            return str(value)
+        for below, style in ((10, ".3f"), (100, ".2f"), (1000, ".1f"), (100_000, ".0f")):
+            if abs(value) < below:
+                return format(value, style)
+        return f"{value:.0e}".replace("e+0", "e").replace("e+", "e")
 
 
 class SpeciesDock(QTreeWidget):
@@ -53,7 +60,7 @@ class SpeciesDock(QTreeWidget):
         for column, widest in enumerate(("0000000", "0000", "-0.000", "-0.000", "Share", "000", "000", "0")):
             self.setColumnWidth(column, self.fontMetrics().horizontalAdvance(widest) + (22 if column == 0 else 8))
 
-        self.itemExpanded.connect(self._list_genomes)
+        self.itemExpanded.connect(self._expand)
         self.itemClicked.connect(self._pick)
         self.itemActivated.connect(self._pick)
         evolution.advanced.connect(self._refresh)
@@ -65,12 +72,18 @@ class SpeciesDock(QTreeWidget):
                 painter.setPen(theme_of(self).muted)
                 painter.drawText(self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, "Press Evolve to start a run.")
 
+    def unmark(self) -> None:
+        """A genome was picked. Unless that was here, no row stands for it."""
+        if not self.hasFocus():
+            self.clearSelection()
+
     def _refresh(self) -> None:
         self._shown = last = self._evolution.last
         if not last:
             self.clear()
             self._rows.clear()
             return
+        self.clearSelection()  # its row is about to stand for another genome
         table = last.census.species
         for id in self._rows.keys() - set(table["id"].tolist()):
             self.invisibleRootItem().removeChild(self._rows.pop(id))
@@ -83,8 +96,7 @@ class SpeciesDock(QTreeWidget):
             _fill(item, row, values)
             if item.isExpanded():
                 self._list_genomes(item)
-        self.setSortingEnabled(True)
-        self.header().setSortIndicatorShown(False)
+        self._sort()
 
     def _add(self, id: int) -> QTreeWidgetItem:
         swatch = QPixmap(10, 10)
@@ -94,15 +106,25 @@ class SpeciesDock(QTreeWidget):
         item.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
         return item
 
+    def _expand(self, species: QTreeWidgetItem) -> None:
+        self.setSortingEnabled(False)
+        self._list_genomes(species)
+        self._sort()
+
+    def _sort(self) -> None:
+        self.setSortingEnabled(True)
+        self.header().setSortIndicatorShown(False)  # it would cover the narrow headings
+
     def _list_genomes(self, species: QTreeWidgetItem) -> None:
         assert self._shown
         census = self._shown.census
         members = census.members(species.data(0, _INDEX))[:_MOST_GENOMES].tolist()
-        species.takeChildren()
-        genomes = [QTreeWidgetItem() for _ in members]
-        for item, index in zip(genomes, members, strict=True):
-            _fill(item, index, (int(census.population.origins[index].id), "", float(census.fitness[index])))
-        species.addChildren(genomes)
+        while species.childCount() > len(members):
+            species.takeChild(species.childCount() - 1)
+        species.addChildren([QTreeWidgetItem() for _ in members[species.childCount() :]])
+        for row, index in enumerate(members):
+            values = int(census.population.origins[index].id), "", float(census.fitness[index])
+            _fill(cast(QTreeWidgetItem, species.child(row)), index, values)
 
     def _pick(self, item: QTreeWidgetItem) -> None:
         """A species stands for its best genome."""

@@ -17,7 +17,7 @@ class WorldDock(QWidget):
         self._bench, self._selection = bench, bench.selection
         self._listed: object = None
         self.view = WorldView(bench)
-        self.title, self.verdict = plain_label(), plain_label()
+        self.title, self.verdict = plain_label(), plain_label(wrap=True)
         font = self.title.font()
         font.setBold(True)
         self.title.setFont(font)
@@ -33,7 +33,7 @@ class WorldDock(QWidget):
 
         self.scenarios.activated.connect(self._selection.choose_scenario)
         self.stages.activated.connect(self._choose_stage)
-        for signal in (self._selection.changed, self._selection.state_changed):
+        for signal in (self._selection.changed, self._selection.state_changed, bench.evolution.replaced):
             signal.connect(self._show_selection)
         bench.player.simulated.connect(self._show_verdict)
         self._show_selection()
@@ -51,7 +51,9 @@ class WorldDock(QWidget):
 
     def _show_selection(self) -> None:
         subject = self._selection.subject
-        self.title.setText(subject.title + (" (edited)" if self._selection.unsaved else ""))
+        name = subject.experiment.general.name
+        elsewhere = f", in {name}" if name != self._bench.evolution.experiment.general.name else ""
+        self.title.setText(subject.title + elsewhere + (" (edited)" if self._selection.unsaved else ""))
         self.title.setToolTip(plain_tip(self.title.text()))
         if self._listed is not subject.stage:
             self._listed = subject.stage
@@ -69,7 +71,7 @@ class WorldDock(QWidget):
         else:
             behaviour = outcome.recording.world.describe(outcome.recording.measures)
             count = len(self._selection.scenarios)
-            scope = f" over {count:,} scenarios.  In this one" if count > 1 else ""
+            scope = f" in {count:,} scenarios. Here" if count > 1 else ""
             self.verdict.setText(f"Fitness {outcome.score.fitness:.4f}{scope}: {behaviour}.")
 
 

@@ -17,7 +17,7 @@ class NumberBox(QDoubleSpinBox):
     """Leaves undo and redo to the window, which undoes the edit rather than the typing."""
 
     def __init__(self) -> None:
-        super().__init__(decimals=4, singleStep=0.1, minimum=-1e9, maximum=1e9)
+        super().__init__(decimals=4, singleStep=0.1, minimum=-1e100, maximum=1e100)
         self.setKeyboardTracking(False)
         self.setFixedWidth(self.fontMetrics().horizontalAdvance("weight -000.0000") + 26)
 

@@ -62,12 +62,18 @@ def geometry_of(diagram: Diagram, square: QRectF) -> Geometry:
     pitch = square.height() / diagram.tallest
     room = min(pitch, square.width() / max(len(diagram.columns) - 1, 1))
     radius = min(max(room * 0.36, 2.0), 11.0)
-    start, end = centres[diagram.ends[:, 0]] + (radius, 0), centres[diagram.ends[:, 1]] - (radius, 0)
-    across, down = (end - start).T
+    source, target = centres[diagram.ends[:, 0]], centres[diagram.ends[:, 1]]
+    across, down = (target - source).T
 
-    # A link leaves to the right and arrives from the left. One that runs back, or to its own node, arches.
-    back = across < 0
-    reach = np.where(back, 3 * radius + np.abs(across) * 0.1, across * 0.45)
-    arch = np.where(back & (np.abs(down) < 4 * radius), -3.2 * radius - np.abs(across) * 0.08, 0)
-    out, into = start + np.column_stack([reach, arch]), end + np.column_stack([-reach, arch])
-    return Geometry(diagram, centres, radius, pitch, np.stack([start, out, into, end], axis=1))
+    # A link leaves to the right and arrives from the left.
+    rim, reach = np.array([radius, 0]), np.outer(across - 2 * radius, (0.45, 0))
+    onward = np.stack([source + rim, source + rim + reach, target - rim - reach, target - rim], axis=1)
+    # One that runs back bows upward, one within a column to the left, clear of the labels, and a loop stands up.
+    bow = np.where((across == 0)[:, None], np.outer(np.abs(down) * 0.2 + 2 * radius, (-1, 0)), (0, -3.5 * radius))
+    third = (target - source) / 3
+    back = np.stack([source, source + third + bow, target - third + bow, target], axis=1)
+    loop = source[:, None] + radius * np.array([(0, 0), (2.5, -3.8), (-2.5, -3.8), (0, 0)])
+    curves = np.select(
+        [each[:, None, None] for each in (across > 0, (across == 0) & (down == 0))], [onward, loop], back
+    )
+    return Geometry(diagram, centres, radius, pitch, curves)

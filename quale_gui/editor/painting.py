@@ -78,7 +78,7 @@ def _paint_link(painter: QPainter, link: Connection, curve: list[QPointF], light
     painter.drawPath(path)
 
     # Only a link that runs against the flow needs an arrow to say so.
-    if curve[3].x() < curve[0].x():
+    if curve[3].x() <= curve[0].x():
         tangent = QLineF(path.pointAtPercent(0.5), path.pointAtPercent(0.52)).unitVector()
         tip, along = tangent.p1(), tangent.p2() - tangent.p1()
         side = QPointF(along.y(), -along.x()) * (2.5 + width / 2)

@@ -85,6 +85,8 @@ class Selection(QObject):
 
     def choose_gene(self, gene: Gene | None) -> None:
         self.gene = gene
+        if gene is not None and self.following:
+            self.stop_following()  # or the next champion would take the gene away in mid-edit
         self.gene_changed.emit()
 
     def mark_saved(self, path: Path) -> None:

@@ -13,6 +13,7 @@ from quale_core.runs.experiment import Experiment
 from quale_core.runs.experiment_file import load_experiment
 from quale_core.runs.presets import DEFAULT_PRESET
 from quale_core.runs.store.reader import RunReader
+from quale_core.worlds.world import same_kind
 from quale_gui.models import subjects
 from quale_gui.models.crowd import CrowdModel
 from quale_gui.models.evolution import Evolution
@@ -48,6 +49,7 @@ class Workbench(QObject):
         self.evolution.advanced.connect(self._follow)
         self.evolution.replaced.connect(self.selection.forget_generation)
         self.evolution.replaced.connect(self._fetch.cancel)
+        self.evolution.replaced.connect(self._drop_unlike_overlay)
         self.player.ended.connect(self.evolution.playback_ended)
         self.selection.picked.connect(self._fetch.cancel)
         self.selection.state_changed.connect(self._keep_going)
@@ -87,11 +89,13 @@ class Workbench(QObject):
         self.selection.pick(subject)
 
     def change_experiment(self, experiment: Experiment) -> None:
+        """The selection is watched under the new settings too, unless it came with an experiment of its own."""
         ports, subject = experiment.whole_task.world.ports, self.selection.subject
+        belongs = subject.generation is not None or not subject.experiment.differences(self.evolution.experiment)
         if ports != self.evolution.experiment.whole_task.world.ports:
             self.preset = None
         self.evolution.change(experiment)
-        if ports == subject.stage.world.ports:
+        if belongs and ports == subject.stage.world.ports:
             self.selection.watch_under(experiment, experiment.stage_of(subject.stage.phase))
         elif self.selection.following:
             self.follow_champion()
@@ -143,6 +147,10 @@ class Workbench(QObject):
         for job in self.jobs:
             job.close()
         self.compiler.close()
+
+    def _drop_unlike_overlay(self) -> None:
+        if self.overlay is not None and not same_kind(self.overlay.world, self.evolution.history.world):
+            self.set_overlay(None)
 
     def _follow(self) -> None:
         last = self.evolution.last

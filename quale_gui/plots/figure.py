@@ -21,7 +21,9 @@ def plot_drawing(name: str, history: History, like: Plot | None = None) -> Draw:
     """Draws a fresh plot, with the overlay, the span and the lines of `like`."""
 
     def draw(painter: QPainter, area: QRectF, theme: Theme) -> None:
-        plot = Plot(name, history, like.overlay if like else None, theme)
+        plot = Plot(
+            name, history, like.overlay if like else None, theme, pen_width=1.5 * painter.device().devicePixelRatioF()
+        )
         if like:
             plot.span = like.span
             plot.hide_lines(tuple(column for column, curve in like.lines.items() if not curve.isVisible()))

@@ -31,9 +31,12 @@ class _Generations(pg.AxisItem):  # type: ignore[misc]
 class Plot(pg.PlotWidget):  # type: ignore[misc]
     """Shows the generations in `span`, or all. Its owner calls `redraw` when the data or the span changes."""
 
-    def __init__(self, name: str, history: History, overlay: History | None, theme: Theme) -> None:
+    def __init__(
+        self, name: str, history: History, overlay: History | None, theme: Theme, pen_width: float = 1
+    ) -> None:
         super().__init__(background=theme.paper, enableMenu=False, axisItems={"bottom": _Generations("bottom")})
         self.name, self.history, self.overlay, self.theme = name, history, overlay, theme
+        self._pen_width = pen_width
         self.chart: Chart = chart_for(name, history.world)
         self.span: tuple[float, float] | None = None
         self.lines: dict[str, pg.PlotCurveItem] = {}
@@ -58,6 +61,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
                 curve.setVisible(self.lines[column].isVisible())
                 if history is not None and curve.isVisible():
                     xs, ys = thinning.line(history[column], starts)
+                    if len(xs) == 1:  # a line needs two ends
+                        xs, ys = xs + np.array([-0.25, 0.25]), ys.repeat(2)
                     curve.setData(xs, ys, connect="finite")
                     shown.append(ys)
         if self.chart.band:
@@ -87,7 +92,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         for side, label in (("left", self.chart.axis), ("bottom", "generation")):
             axis = item.getAxis(side)
             axis.enableAutoSIPrefix(False)
-            axis.setPen(self.theme.muted)
+            axis.setPen(self.theme.muted, width=max(self._pen_width / 2, 1))
             axis.setTextPen(self.theme.muted)
             axis.setLabel(label, color=self.theme.muted.name())
             axis.setStyle(maxTickLevel=0, maxTextLevel=0, tickLength=-4)
@@ -97,10 +102,13 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         theme, item = self.theme, self.getPlotItem()
         self.legend = pg.LegendItem(labelTextColor=theme.ink, verticalSpacing=-9, frame=False)
         for index, (column, label) in enumerate(self.chart.lines.items()):
-            self.lines[column] = self._curve(pg.mkPen(theme.nth(index), width=1))
+            self.lines[column] = self._curve(pg.mkPen(theme.nth(index), width=self._pen_width))
+            self.lines[column].setZValue(1 - index / 100)  # where lines coincide, the first shows
             self.legend.addItem(self.lines[column], html.escape(label))
             if self.overlay and column in self.overlay:
-                self.overlaid[column] = self._curve(pg.mkPen(theme.nth(index), width=1, style=Qt.PenStyle.DotLine))
+                self.overlaid[column] = self._curve(
+                    pg.mkPen(theme.nth(index), width=self._pen_width, style=Qt.PenStyle.DotLine)
+                )
         self.hide_lines(self.chart.hidden)
         if self.chart.band:
             colour = see_through(theme.nth(1), 0.22)
@@ -110,11 +118,13 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             self.view.addItem(self._band, ignoreBounds=True)
             self.legend.addItem(pg.BarGraphItem(x=[0], height=[0], width=0, brush=colour, pen=None), "quartiles")
         if self.overlay and self.overlaid:
-            sample = pg.PlotCurveItem(pen=pg.mkPen(theme.ink, style=Qt.PenStyle.DotLine))
+            sample = pg.PlotCurveItem(pen=pg.mkPen(theme.ink, width=self._pen_width, style=Qt.PenStyle.DotLine))
             self.legend.addItem(sample, html.escape(self.overlay.name[:18]))
         if self.chart.stacked:
             for colour in theme.series:
-                self.bars.append(pg.BarGraphItem(x0=[0], width=0, height=[0], brush=colour, pen=pg.mkPen(None)))
+                # In a figure, an outline hides the seams between generations.
+                outline = pg.mkPen(colour if self._pen_width > 1 else None)
+                self.bars.append(pg.BarGraphItem(x0=[0], width=0, height=[0], brush=colour, pen=outline))
                 self.view.addItem(self.bars[-1], ignoreBounds=True)
         else:
             item.layout.addItem(self.legend, 2, 3, 2, 1, Qt.AlignmentFlag.AlignTop)
@@ -149,9 +159,9 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             self.view.removeItem(self.marks.pop(mark))
         for index, (generation, text) in enumerate(wanted):
             if (generation, text) not in self.marks:
-                pen = pg.mkPen(self.theme.muted, style=Qt.PenStyle.DashLine)
+                pen = pg.mkPen(self.theme.muted, width=max(self._pen_width / 2, 1), style=Qt.PenStyle.DashLine)
                 look = {"color": self.theme.muted, "fill": see_through(self.theme.paper, 0.75)}
-                place = {"position": 0.08 + 0.15 * (index % 4), "anchors": [(0, 0.5), (1, 0.5)]}
+                place = {"position": 0.08 + 0.15 * (index % 4), "anchors": [(0, 0.5), (0, 0.5)]}
                 mark_line = pg.InfiniteLine(generation - 0.5, pen=pen, label="", labelOpts=look | place)
                 mark_line.label.setFormat(text.replace("{", "{{").replace("}", "}}"))
                 self.view.addItem(mark_line, ignoreBounds=True)

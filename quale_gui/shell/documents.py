@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
+from quale_core.errors import QualeError
 from quale_core.files.text import replacing
 from quale_core.genome.file import save_genome
 from quale_core.jit.threads import Crew
@@ -15,6 +16,7 @@ from quale_core.runs.experiment_file import format_experiment, load_experiment
 from quale_core.runs.presets import preset_names
 from quale_core.runs.run import fresh_run_path, runs_folder
 from quale_core.runs.store.reader import RunReader
+from quale_core.worlds.world import same_kind
 from quale_gui.docks.settings import SettingsDock
 from quale_gui.models import subjects
 from quale_gui.models.history import History
@@ -22,6 +24,7 @@ from quale_gui.models.selection import Subject
 from quale_gui.models.workbench import Workbench
 from quale_gui.shell.dialogs import Button, Dialogs
 from quale_gui.shell.memory import Memory
+from quale_gui.widgets import finish_typing
 
 GENOMES, EXPERIMENTS, RUNS = "Genomes (*.json)", "Experiments (*.toml)", "Runs (*.quale)"
 _ANY = "Genomes, experiments and runs (*.json *.toml *.quale)"
@@ -68,12 +71,16 @@ class Documents(QObject):
     def choose_overlay(self) -> None:
         def read(path: Path) -> History:
             with RunReader(path) as run:
-                return History.of_run(run)
+                history = History.of_run(run)
+            if not same_kind(history.world, self._bench.evolution.history.world):
+                raise QualeError(f"{path}: this run is of another world, so its numbers cannot be compared.")
+            return history
 
         if path := self._dialogs.file_to_open("Overlay Run", [RUNS], runs_folder()):
             self._reading.start(lambda _: read(path), self._bench.set_overlay)
 
     def save_genome(self, ask: bool = False) -> bool:
+        finish_typing()
         selection = self._bench.selection
         saved, path = selection.saved(), selection.subject.path
         if ask or not path:
@@ -140,6 +147,7 @@ class Documents(QObject):
         return applied
 
     def may_drop_genome(self) -> bool:
+        finish_typing()
         return not self._bench.selection.unsaved or self._may_drop("The genome has unsaved edits.", self.save_genome)
 
     def may_drop_everything(self) -> bool:

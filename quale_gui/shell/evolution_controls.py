@@ -27,7 +27,7 @@ class EvolutionControls(QObject):
         self.step = make("One &Generation", "Evolve one generation", self._step, "F6", "plus")
         self.step.setIconText("1 gen")
         self.reset = make(
-            "&Reset", "Go back to before generation 0; the run stays on disk", bench.reset, "Ctrl+R", "restart"
+            "&Reset", "Go back to before generation 0; the run stays on disk", self._reset, "Ctrl+R", "restart"
         )
         self.reseed = make("Reset with a New &Seed", "Start over with a random seed", self._reseed, "Ctrl+Shift+R")
         self.branch = make("&Branch from Here", "Start a new run from the selected generation", documents.branch)
@@ -96,6 +96,10 @@ class EvolutionControls(QObject):
     def _step(self) -> None:
         if self._documents.apply_form():
             self._evolution.step()
+
+    def _reset(self) -> None:
+        if self._documents.apply_form():
+            self._bench.reset()
 
     def _reseed(self) -> None:
         if self._documents.apply_form():

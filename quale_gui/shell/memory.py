@@ -45,6 +45,7 @@ def _is_running(process: str) -> bool:
     """The start time tells a process from a later one with the same id."""
     id, _, started = process.partition("-")
     try:
-        return abs(psutil.Process(int(id)).create_time() - int(started)) < 3
+        found = psutil.Process(int(id))
+        return found.status() != psutil.STATUS_ZOMBIE and abs(found.create_time() - int(started)) < 3
     except (psutil.Error, ValueError):
         return False

@@ -79,7 +79,9 @@ class StatusBar(QStatusBar):
 
     def _show_run(self) -> None:
         evolution = self._bench.evolution
-        if not (last := evolution.last):
+        if evolution.experiment.caution:
+            self.run.setText(evolution.experiment.caution)
+        elif not (last := evolution.last):
             self.run.setText(evolution.experiment.general.description)
         else:
             state = (

@@ -3,8 +3,8 @@
 from functools import partial
 from importlib.metadata import version
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QActionGroup, QGuiApplication, QKeySequence
+from PySide6.QtCore import QSettings
+from PySide6.QtGui import QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from quale_gui.models.workbench import Workbench
@@ -12,8 +12,7 @@ from quale_gui.shell.actions import ActionMaker
 from quale_gui.shell.dialogs import Dialogs
 from quale_gui.shell.docking import Docks
 from quale_gui.shell.documents import Documents
-
-_SCHEMES = {"System": Qt.ColorScheme.Unknown, "Light": Qt.ColorScheme.Light, "Dark": Qt.ColorScheme.Dark}
+from quale_gui.theme import SCHEMES, use_scheme
 
 _READING = """The genome
 A blue link has a positive weight and an orange one a negative weight; a wider one is stronger. \
@@ -30,7 +29,9 @@ before it. A platform turns green once served. The orange bar is the train's bra
 marks each place where it stopped."""
 
 
-def view_menu(window: QMainWindow, bench: Workbench, docks: Docks, documents: Documents) -> QMenu:
+def view_menu(
+    window: QMainWindow, bench: Workbench, docks: Docks, documents: Documents, preferences: QSettings
+) -> QMenu:
     menu, make = QMenu("Vie&w", window, toolTipsVisible=True), ActionMaker(window)
     for name, frame in docks.frames.items():
         menu.addAction(make.dress(frame.toggleViewAction(), f"Show or hide the {name} view"))
@@ -47,13 +48,22 @@ def view_menu(window: QMainWindow, bench: Workbench, docks: Docks, documents: Do
     for plot in docks.plots.values():
         plot.addActions(plots)
     menu.addSeparator()
-    schemes = QActionGroup(menu)
-    for name, scheme in _SCHEMES.items():
-        choose = partial(QGuiApplication.styleHints().setColorScheme, scheme)
-        schemes.addAction(make(name, f"Use the {name.lower()} colours", choose)).setCheckable(True)
-    schemes.actions()[0].setChecked(True)
-    menu.addMenu("&Theme").addActions(schemes.actions())
+    _add_themes(menu.addMenu("&Theme"), make, preferences)
     return menu
+
+
+def _add_themes(menu: QMenu, make: ActionMaker, preferences: QSettings) -> None:
+    def choose(name: str) -> None:
+        preferences.setValue("theme", name)
+        use_scheme(name)
+
+    group = QActionGroup(menu)
+    for name in SCHEMES:
+        action = group.addAction(make(name, f"Use the {name.lower()} colours", partial(choose, name)))
+        action.setCheckable(True)
+        menu.addAction(action)
+        if name == preferences.value("theme", "System"):
+            action.trigger()
 
 
 def help_menu(window: QMainWindow, dialogs: Dialogs) -> QMenu:

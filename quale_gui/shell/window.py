@@ -4,10 +4,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize
+from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow
 
+from quale_gui.collector import Collector
 from quale_gui.models.workbench import Workbench
 from quale_gui.shell.actions import repaint_icons
 from quale_gui.shell.dialogs import Dialogs
@@ -32,6 +33,7 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.interrupted = False
         self._preferences, self._memory = preferences, Memory(preferences)
+        self._collector = Collector(self)
         self.bench = bench = Workbench(self)
         self.docks = docks = Docks(self, bench)
         self.dialogs = Dialogs(self, preferences)
@@ -43,7 +45,7 @@ class MainWindow(QMainWindow):
         self.status = StatusBar(bench)
 
         menus = self.file_menu, self.edit_menu, self.evolution.menu, self.playback.menu
-        for menu in (*menus, view_menu(self, bench, docks, documents), help_menu(self, self.dialogs)):
+        for menu in (*menus, view_menu(self, bench, docks, documents, preferences), help_menu(self, self.dialogs)):
             self.menuBar().addMenu(menu)
         self.file_menu.add_exports(docks, self.dialogs)
         docks.world.add_tools(self.evolution.follow, self.playback.crowd)
@@ -53,6 +55,7 @@ class MainWindow(QMainWindow):
         self._connect()
         self._restore_layout()
         self._show_title()
+        self._collector.spare_the_living()
         bench.player.simulate()
         docks.editor.graph.setFocus()
 
@@ -84,12 +87,14 @@ class MainWindow(QMainWindow):
 
     def _connect(self) -> None:
         bench, docks = self.bench, self.docks
+        bench.compiler.finished.connect(self._collector.spare_the_living)
         bench.failed.connect(self.dialogs.complain)
         self.documents.said.connect(self.status.say)
         docks.settings.applied.connect(bench.change_experiment)
         docks.species.genome_picked.connect(self._unless_unsaved(bench.selection.pick))
         for plot in docks.plots.values():
             plot.generation_clicked.connect(self._unless_unsaved(bench.pick_generation))
+        bench.selection.picked.connect(docks.species.unmark)
         bench.evolution.replaced.connect(lambda: docks.span.set(None))
         bench.evolution.experiment_changed.connect(self._show_title)
         bench.selection.state_changed.connect(self._show_title)
@@ -102,6 +107,8 @@ class MainWindow(QMainWindow):
         geometry, layout = (self._preferences.value(key) for key in ("geometry", "layout"))
         if isinstance(geometry, QByteArray):
             self.restoreGeometry(geometry)
+        elif self.size() != _LARGEST_AT_FIRST:
+            self.setWindowState(Qt.WindowState.WindowMaximized)  # which leaves room for the title bar
         self.docks.arrange()
         if isinstance(layout, QByteArray):
             self.restoreState(layout)

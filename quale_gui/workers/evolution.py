@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QThread, Signal
 
-from quale_core.errors import Cancelled
+from quale_core.errors import Cancelled, QualeError
 from quale_core.jit.threads import Crew, usable_cores
 from quale_core.runs.evolution import Generation
 from quale_core.runs.experiment import Experiment
@@ -65,6 +65,8 @@ class EvolutionThread(QThread):
     def run(self) -> None:
         spell = self._spell
         try:
+            if spell.path and not spell.path.exists():
+                raise QualeError(f"{spell.path} is gone. Open the run where it is now, or Reset to start a new one.")
             with self._crew, Run.resume(spell.path) if spell.path else Run.start(spell.experiment) as run:
                 # Another process may have taken the run further, or a full disk lost its end.
                 if run.last and run.last.number + 1 != spell.known:

@@ -35,6 +35,7 @@ class Job(QObject):
         self.title = title
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="quale-job")
         self._crew: Crew | None = None
+        self._closed = False
         self._ended.connect(self._deliver)
 
     @property
@@ -42,6 +43,8 @@ class Job(QObject):
         return self._crew is not None
 
     def start(self, work: Callable[[Crew], Result], then: Callable[[Result], None]) -> None:
+        if self._closed:
+            return
         self.cancel()
         self._crew = crew = Crew()
         self._thread.submit(self._run, crew, work, then)
@@ -54,6 +57,7 @@ class Job(QObject):
             self.busy_changed.emit()
 
     def close(self) -> None:
+        self._closed = True
         self.cancel()
         self._thread.shutdown(cancel_futures=True)
 

@@ -122,7 +122,7 @@ def test_nothing_is_overwritten_without_force(quale, command):
         ("export a.quale", "say what to export"),
         ("export a.quale --champion c.json --generation 999", "no generation 999"),
         ("export a.quale --history a.quale --force", "already uses that file"),
-        ("inspect a.quale", "not UTF-8 text"),
+        ("inspect a.quale", "this is a run"),
     ],
 )
 def test_a_mistake_exits_2_with_its_cause(quale, command, complaint):

@@ -14,8 +14,8 @@ def launch(qtbot, tmp_path):
 
     def open_window():
         window = MainWindow(QSettings(str(tmp_path / "window.ini"), QSettings.Format.IniFormat))
+        window.showNormal()
         window.resize(1366, 768)
-        window.show()
         users.append(User(qtbot, window))
         users[-1].come_back()
         users[-1].settle()

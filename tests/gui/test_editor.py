@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QLabel
 
-from quale_core.genome.file import SavedGenome, save_genome
+from quale_core.genome.file import SavedGenome, load_genome, save_genome
 from quale_core.neat.mutation.rates import MUTATIONS
 from quale_gui.editor.layout import lay_out
 from tests.gui.user import LEFT
@@ -127,3 +127,24 @@ def test_the_layout_flows_to_the_right_has_room_for_every_node_and_holds_still(g
             assert places[link.source][0] < places[link.target][0]
     again = lay_out(genome, places)
     assert all(again[id] == pytest.approx(places[id]) for id in places)
+
+
+@pytest.mark.parametrize("in_table", [False, True])
+def test_saving_takes_a_number_that_is_still_being_typed(editing, in_table):
+    editing.click_gene((H, Y))
+    field = editing.docks.editor.gene_bar.number
+    if in_table:
+        editing.click_tab("Genes")
+        editing.docks.inspector.genes.setFocus()
+        editing.press("F2")
+        field = QApplication.focusWidget()
+    editing.type_into(field, "9.5", enter=False)
+    editing.press("Ctrl+S")
+    assert load_genome(Path("start.json")).genome.connection[H, Y].weight == 9.5
+
+
+def test_choosing_a_gene_keeps_the_next_champion_from_taking_it_away(user):
+    user.click_gene(8)
+    chosen = user.genome
+    user.one_generation()
+    assert (user.genome, user.bench.selection.gene) == (chosen, 8)

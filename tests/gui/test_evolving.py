@@ -5,6 +5,8 @@ import psutil
 import pytest
 from PySide6.QtCore import QThread
 
+from quale_core.genome.file import save_genome
+from quale_core.runs.presets import bundled_champion
 from quale_core.runs.store.reader import RunReader
 from quale_core.runs.store.writer import RunWriter
 from tests.gui.user import Button
@@ -156,3 +158,19 @@ def test_the_run_is_offered_again_only_after_a_crash(launch, monkeypatch, crashe
     monkeypatch.setattr("psutil.Process.create_time", lambda _: 0)
     second.answering(second.window.documents.offer_recovery, *[Button.Open] * crashed)
     assert second.bench.evolution.path == (first.bench.evolution.path if crashed else None)
+
+
+def test_reset_takes_the_settings_that_were_typed(user):
+    user.one_generation()
+    user.type_into(user.docks.settings.fields["seed"].widget, "77", enter=False)
+    user.click_button(user.window.evolution.reset)
+    assert user.bench.evolution.experiment.general.seed == 77
+
+
+def test_a_genome_from_another_experiment_stays_in_it_when_settings_change(user):
+    save_genome(bundled_champion("rail-002"), Path("guest.json"))
+    user.one_generation()
+    user.open_file("guest.json")
+    fitness = user.fitness
+    user.type_into(user.docks.settings.fields["seed"].widget, "77")
+    assert (user.docks.world.title.text(), user.fitness) == ("guest.json, in rail-002", fitness)

@@ -189,3 +189,12 @@ def test_a_click_on_a_sensors_course_goes_to_that_tick(user):
     signals = user.docks.inspector.signals
     QTest.mouseClick(signals, LEFT, pos=QPoint(signals.width() - 8, 10))
     assert user.bench.player.tick == user.bench.player.length > 0
+
+
+def test_the_theme_can_be_chosen_and_is_remembered(launch):
+    launch().choose("View", "Theme", "Dark")
+    QApplication.setPalette(QPalette())
+    user = launch()
+    assert user.docks.editor.graph.grab().toImage().pixelColor(1, 1).lightness() < 60
+    user.choose("View", "Theme", "System")
+    user.wait_until(lambda: user.docks.editor.graph.grab().toImage().pixelColor(1, 1).name() == "#ffffff")

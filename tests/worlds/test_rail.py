@@ -112,12 +112,12 @@ def test_full_throttle_ends_at_the_first_red():
     recording = Recording(wired(RAIL, throttle=9), world, 0)
     assert recording.length == 69
     assert recording.measures[COLUMN["distance"]] == pytest.approx(1522.4 / 9000)
-    assert world.describe(recording.measures) == "creeping, stopped by a SPAD"
+    assert world.describe(recording.measures) == "stopped by a SPAD, classed as creeping"
 
 
 def test_a_train_held_at_a_red_is_told_from_a_parked_one():
     world = experiment("rail-driver", world__signal_mode="static").whole_task.world
-    assert world.describe(Recording(DRIVER, world, 0).measures) == "stationary, held at a red"
+    assert world.describe(Recording(DRIVER, world, 0).measures) == "held at a red, classed as stationary"
 
 
 @pytest.mark.parametrize("pattern", PATTERNS)

@@ -28,8 +28,8 @@ class RailSettings(Declaration):
     length: Real = setting(9000.0, "From the start to the terminus.", "m", gt=0, le=1e12)
     ticks: Whole = setting(1000, "The longest run. A tick is one second.", "ticks", ge=1, le=MAX_TICKS)
     top_speed: Speed = setting(30.0, "The speed at full throttle.", "m/s")
-    acceleration: Speed = setting(0.8, "The most speed gained in a tick.", "m/s")
-    braking: Speed = setting(0.7, "The most speed lost in a tick.", "m/s")
+    acceleration: Speed = setting(0.8, "The most speed gained in a tick.", "m/s²")
+    braking: Speed = setting(0.7, "The most speed lost in a tick.", "m/s²")
     throttle: Annotated[Literal["continuous", "binary"], AnyCase] = setting(
         "continuous", "Whether the throttle picks any target speed, or only top speed or rest."
     )

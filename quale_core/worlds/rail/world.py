@@ -79,8 +79,9 @@ class RailWorld(World):
         )
 
     def describe(self, measures: Floats) -> str:
-        words = {name: name for name in CLASSES} | _ENDINGS
-        return ", ".join(text for name, text in words.items() if measures[COLUMN[name]] == 1)
+        ending = [text for name, text in _ENDINGS.items() if measures[COLUMN[name]] == 1]
+        behaviour = next(name for name in CLASSES if measures[COLUMN[name]] == 1)
+        return ", ".join([*ending, f"classed as {behaviour}"])
 
 
 def _line(settings: RailSettings) -> Line:
