@@ -18,7 +18,7 @@ def mutant(genome: Genome, mutation: str | None, settings: NeatSettings, seed: i
     rates, ports = rates_of(settings), ports_of(genome)
     if mutation:
         rates = rates._replace(chances=np.array([float(name == mutation) for name in MUTATIONS]))
-    births = np.array([(0, NOBODY, NOBODY, False)], BIRTH)
+    births = np.array([(0, NOBODY, NOBODY, False, NOBODY)], BIRTH)
     child = reproduce(founded(pack([genome], ports)), births, rates, seed, Crew())
     if mutation and not child.origins[0].mutations:
         raise QualeError(f"This genome offers no way to {MUTATIONS[mutation].lower()}.")
@@ -43,5 +43,5 @@ def descendants(founder: Genome, ports: Ports, settings: NeatSettings, seed: int
         np.arange(len(packed.nodes)),
         np.arange(len(packed.links)),
     )
-    births = np.array([(0, NOBODY, NOBODY, child == 0) for child in range(settings.population)], BIRTH)
+    births = np.array([(0, NOBODY, NOBODY, child == 0, NOBODY) for child in range(settings.population)], BIRTH)
     return reproduce(founded(packed)._replace(generation=-1), births, rates_of(settings), seed, crew)

@@ -16,7 +16,7 @@ class Origin:
     """A champion that is carried over keeps its origin. Newborns take consecutive ids."""
 
     id: int
-    parent: int  # the fitter one, or NOBODY
+    parent: int  # the one whose structure it has, or NOBODY
     mate: int
     born: int  # the generation
     mutations: Byte  # a bit for each of MUTATIONS
@@ -38,22 +38,27 @@ def first_population(ports: Ports, settings: NeatSettings, seed: int) -> Populat
     sensors, outputs = map(len, ports)
     random, size, pairs = np.random.default_rng(seed), settings.population, sensors * outputs
 
-    def fresh_weights(*shape: int) -> np.ndarray:
-        return random.normal(0, settings.weight_spread, shape).clip(-settings.weight_limit, settings.weight_limit)
+    def fresh(scale: float, *shape: int) -> np.ndarray:
+        values = random.normal(0, scale * settings.weight_spread, shape)
+        return values.clip(-settings.weight_limit, settings.weight_limit)
 
     nodes = new_rows(size * (sensors + outputs), NODE_GENE).reshape(size, -1)
     nodes["id"], nodes["response"] = np.arange(sensors + outputs), 1.0
-    nodes["bias"][:, sensors:] = fresh_weights(size, outputs)
+    nodes["bias"][:, sensors:] = fresh(settings.bias_scale, size, outputs)
 
     wired = round(pairs * settings.initial_connections)
-    pair = np.sort(random.permuted(np.tile(np.arange(pairs), (size, 1)), axis=1)[:, :wired]).ravel()
+    loops = outputs if settings.recurrent and settings.initial_loops else 0
+    chosen = np.sort(random.permuted(np.tile(np.arange(pairs), (size, 1)), axis=1)[:, :wired])
+    # The loops are numbered as if they came from one more sensor.
+    pair = np.hstack([chosen, np.tile(pairs + np.arange(loops), (size, 1))]).ravel()
     links = new_rows(len(pair), LINK_GENE)
-    links["innovation"], links["source"], links["target"] = pair, pair // outputs, sensors + pair % outputs
-    links["weight"], links["enabled"] = fresh_weights(len(pair)), True
+    links["innovation"], links["target"], links["delayed"] = pair, sensors + pair % outputs, pair >= pairs
+    links["source"] = np.where(links["delayed"], links["target"], pair // outputs)
+    links["weight"], links["enabled"] = fresh(1.0, len(pair)), True
 
     starts = np.arange(size + 1)
-    genomes = Packed(nodes.ravel(), links, starts * (sensors + outputs), starts * wired, sensors, outputs)
-    return founded(genomes)._replace(counters=_counters(pairs, sensors + outputs, size))
+    genomes = Packed(nodes.ravel(), links, starts * (sensors + outputs), starts * (wired + loops), sensors, outputs)
+    return founded(genomes)._replace(counters=_counters(pairs + loops, sensors + outputs, size))
 
 
 def founded(genomes: Packed) -> Population:

@@ -9,7 +9,7 @@ from quale_core.jit.compile import inlined, kernel
 from quale_core.jit.random import STREAM, Stream, restart
 from quale_core.jit.records import Rows, new_rows
 from quale_core.jit.threads import Crew
-from quale_core.neat.crossover import cross
+from quale_core.neat.crossover import Genes, cross, extrapolate
 from quale_core.neat.draft import SIZE, SPARE_LINKS, SPARE_NODES, Draft, Size
 from quale_core.neat.ledger import Ledger, open_ledger
 from quale_core.neat.mutation.apply import mutate
@@ -69,9 +69,16 @@ def _breed(parents: Packed, origins: Rows[Origin], brood: _Brood, rates: Rates, 
             origin.id = ledger.counters[0].genome
             ledger.counters[0].genome += 1
             if birth.mate != NOBODY:
-                origin.mate = origins[birth.mate].id
-                cross(draft, nodes_of(parents, birth.mate), links_of(parents, birth.mate), stream)
-            origin.mutations = mutate(draft, rates, ledger, stream)
+                # A parent may be one of its own guides, and then the lineage names the other.
+                origin.mate = origins[birth.behind if birth.mate == birth.parent else birth.mate].id
+                mate = Genes(nodes_of(parents, birth.mate), links_of(parents, birth.mate))
+                if birth.behind == NOBODY:
+                    cross(draft, mate, stream)
+                else:
+                    behind = Genes(nodes_of(parents, birth.behind), links_of(parents, birth.behind))
+                    extrapolate(draft, mate, behind, rates.weight_limit, stream)
+            # A mutation would throw an extrapolated child off the narrow ridge that its parents mark.
+            origin.mutations = mutate(draft, rates, ledger, stream) if birth.behind == NOBODY else 0
         children.node_start[child + 1] = children.node_start[child] + size.nodes
         children.link_start[child + 1] = children.link_start[child] + size.links
         budget -= size.nodes + size.links

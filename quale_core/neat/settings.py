@@ -17,19 +17,22 @@ class NeatSettings(Declaration):
     population: Whole = setting(150, "Genomes in each generation.", ge=1, le=MAX_POPULATION)
     initial_connections: Chance = setting(1.0, "The share of sensor-to-output pairs connected at the start.")
     recurrent: bool = setting(False, "Whether evolution may add delayed connections, which can close loops.")
+    initial_loops: bool = setting(True, "Whether, in a recurrent run, each output starts with a connection to itself.")
 
-    weight_mutation: Chance = setting(0.8, "The chance that a child's weights and biases are perturbed.")
+    weight_mutation: Chance = setting(0.9, "The chance that a child's weights and biases are perturbed.")
     perturbed_share: Chance = setting(0.6, "The share of them that a perturbation touches.")
-    smallest_step: Size = setting(0.02, "Each child draws its step size, log-uniformly, from this ...", gt=0)
+    smallest_step: Size = setting(0.06, "Each child draws its step size, log-uniformly, from this ...", gt=0)
     largest_step: Size = setting(2.0, "... up to this.", gt=0)
     weight_replacement: Chance = setting(0.1, "The chance that one weight or bias is drawn afresh.")
-    weight_spread: Size = setting(1.0, "The standard deviation of a fresh weight or bias.")
-    weight_limit: Size = setting(100.0, "Mutation keeps weights and biases within plus or minus this.", gt=0)
-    add_connection: Chance = setting(0.5, "The chance that a child gains a connection.")
+    weight_spread: Size = setting(2.0, "The standard deviation of a fresh weight.")
+    bias_scale: Size = setting(0.3, "The size of a fresh bias, and of a bias's steps, relative to a weight's.")
+    weight_limit: Size = setting(20.0, "Mutation keeps weights and biases within plus or minus this.", gt=0)
+    add_connection: Chance = setting(0.6, "The chance that a child gains a connection.")
     add_node: Chance = setting(0.2, "The chance that a connection is split by a new node.")
     toggle_connection: Chance = setting(0.02, "The chance that a connection is enabled or disabled.")
-    remove_connection: Chance = setting(0.15, "The chance that a connection is removed.")
-    remove_node: Chance = setting(0.05, "The chance that a hidden node is removed, with its connections.")
+    remove_connection: Chance = setting(0.1, "The chance that a connection is removed.")
+    remove_node: Chance = setting(0.03, "The chance that a hidden node is removed, with its connections.")
+    removal_growth: Size = setting(0.3, "Each hidden node raises both chances of removal by this share of them.")
     change_activation: Chance = setting(0.0, "The chance that a node takes another of the activations.")
     activations: tuple[Annotated[Activation, AnyCase], ...] = setting(
         ("tanh", "sigmoid", "relu", "sin", "gauss"), "Those that a change can pick.", min_length=1
@@ -49,13 +52,20 @@ class NeatSettings(Declaration):
     disjoint_coefficient: Size = setting(1.0, "What a disjoint gene adds.")
     weight_coefficient: Size = setting(0.4, "What the mean weight difference of matching genes adds.")
     stagnation: Whole = setting(
-        20, "A species dies after this long without improving; 0 for never.", "generations", ge=0, le=10**9
+        12, "A species dies after this long without improving; 0 for never.", "generations", ge=0, le=10**9
     )
 
-    survival: Chance = setting(0.2, "The best share of each species, from which parents are drawn.")
+    species_pressure: Size = setting(
+        4.0, "How much the species with the best champions are favoured; 0 goes by shared fitness alone.", le=100
+    )
+    prefer_smaller: bool = setting(True, "Whether, of two equally fit genomes, the one with fewer genes ranks first.")
+    survival: Chance = setting(0.15, "The best share of each species, from which parents are drawn.")
     crossover: bool = setting(True, "Without it, every child has one parent.")
     crossover_rate: Chance = setting(0.5, "The chance that a child has two parents.")
     interspecies_rate: Chance = setting(0.01, "The chance that the second is from any species.")
+    extrapolation: Chance = setting(
+        0.9, "The share of crossovers that shift the parent by the difference between two relatives, unmutated."
+    )
 
     @model_validator(mode="after")
     def _check_steps(self) -> Self:

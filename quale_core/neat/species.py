@@ -14,7 +14,8 @@ from quale_core.neat.population import NOBODY, Population
 from quale_core.neat.settings import NeatSettings
 
 _GENES_PER_SLICE = 10_000_000
-_THRESHOLD_STEP = 1.08
+_OVERSHOOT = 1.25  # the most species, as a multiple of the target
+_THRESHOLD_GAIN = 0.3
 
 
 class Species:
@@ -75,7 +76,7 @@ def speciate(
     genomes = population.genomes
     old = last.species if last else new_rows(0, SPECIES)
     threshold = last.threshold if last and settings.target_species else settings.compatibility_threshold
-    representative = np.zeros(max(settings.max_species, len(old)), np.int64)
+    representative = np.zeros(max(_room(settings), len(old)), np.int64)
     representative[: len(old)] = old["champion"]
     sorting = _Sorting(
         last.population.genomes if last else genomes,
@@ -92,12 +93,16 @@ def speciate(
         crew.check()
         done, count = _assign(sorting, done, count)
 
-    # Among equals the youngest ranks first, which lets a species drift across a plateau.
-    ranking = np.lexsort((-population.origins["id"], -fitness, sorting.row_of))
+    # Among equals the youngest ranks first, which lets a species drift across a plateau. A gene outweighs any age.
+    seniority = -population.origins["id"]
+    if settings.prefer_smaller:
+        starts = genomes.node_start + genomes.link_start
+        seniority += (starts[1:] - starts[:-1]) * population.counters[0].genome
+    ranking = np.lexsort((seniority, -fitness, sorting.row_of))
     first_id = last.next_species if last else 0
     species = _tally(old, first_id, sorting.row_of, ranking, fitness)
-    if settings.speciation and settings.target_species and len(species) != settings.target_species:
-        factor = _THRESHOLD_STEP if len(species) > settings.target_species else 1 / _THRESHOLD_STEP
+    if settings.speciation and settings.target_species:
+        factor = (len(species) / settings.target_species) ** _THRESHOLD_GAIN
         threshold = min(max(threshold * factor, 1e-3), 1e6)
     return Census(population, fitness, species, ranking, threshold, first_id + max(count - len(old), 0))
 
@@ -107,6 +112,11 @@ def forget_records(census: Census) -> Census:
     species = census.species.copy()
     species["record"], species["stagnation"] = -math.inf, 0
     return census._replace(species=species)
+
+
+def _room(settings: NeatSettings) -> int:
+    """The most species. The threshold alone is too slow: a large population has outliers at any distance."""
+    return min(settings.max_species, math.ceil(settings.target_species * _OVERSHOOT) or settings.max_species)
 
 
 @kernel

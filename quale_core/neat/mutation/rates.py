@@ -29,7 +29,9 @@ class Rates(NamedTuple):
     smallest_step: float
     largest_step: float
     weight_spread: float
+    bias_scale: float
     weight_limit: float
+    removal_growth: float
     recurrent: bool
 
 

@@ -15,7 +15,7 @@ def perturb_weights(draft: Draft, rates: Rates, stream: Stream) -> bool:
     certain = below(stream, count)
     for index in range(count):
         if index == certain or chance(stream, rates.perturbed_share):
-            _set(draft, rates, index, _get(draft, index) + step * bell(stream))
+            _set(draft, rates, index, _get(draft, index) + step * _scale(draft, rates, index) * bell(stream))
     return count > 0
 
 
@@ -23,7 +23,8 @@ def perturb_weights(draft: Draft, rates: Rates, stream: Stream) -> bool:
 def replace_weight(draft: Draft, rates: Rates, stream: Stream) -> bool:
     if _count(draft) == 0:
         return False
-    _set(draft, rates, below(stream, _count(draft)), fresh_weight(rates, stream))
+    index = below(stream, _count(draft))
+    _set(draft, rates, index, _scale(draft, rates, index) * fresh_weight(rates, stream))
     return True
 
 
@@ -36,6 +37,11 @@ def fresh_weight(rates: Rates, stream: Stream) -> float:
 def _count(draft: Draft) -> int:
     """Weights and biases share one numbering: the links, then the nodes that are not sensors."""
     return draft.size.links + draft.size.nodes - draft.sensors
+
+
+@inlined
+def _scale(draft: Draft, rates: Rates, index: int) -> float:
+    return 1.0 if index < draft.size.links else rates.bias_scale
 
 
 @inlined
