@@ -20,6 +20,7 @@ class Origin:
     mate: int
     born: int  # the generation
     mutations: Byte  # a bit for each of MUTATIONS
+    extrapolated: bool  # from the parent, the way that led to the mate
 
 
 ORIGIN = dtype_of(Origin)

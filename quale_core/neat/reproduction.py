@@ -66,6 +66,7 @@ def _breed(parents: Packed, origins: Rows[Origin], brood: _Brood, rates: Rates, 
             restart(stream, brood.seed, brood.generation, child)
             origin = brood.origins[child]
             origin.parent, origin.mate, origin.born = origin.id, NOBODY, brood.generation
+            origin.extrapolated = birth.behind != NOBODY
             origin.id = ledger.counters[0].genome
             ledger.counters[0].genome += 1
             if birth.mate != NOBODY:

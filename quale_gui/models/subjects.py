@@ -57,6 +57,10 @@ def from_file(path: Path, open_experiment: Experiment) -> Subject:
 def _story(origin: Origin) -> str:
     if origin.parent == NOBODY:
         return "A founder of the run."
+    if origin.extrapolated:
+        return (
+            f"Born in generation {origin.born} by extrapolation from genome {origin.parent}, guided by {origin.mate}."
+        )
     parents = f"genome {origin.parent}" if origin.mate == NOBODY else f"genomes {origin.parent} and {origin.mate}"
     mutations = "; ".join(MUTATIONS[name].lower() for name in names_of(origin.mutations))
     return f"Born in generation {origin.born} to {parents}. Mutations: {mutations or 'none'}."

@@ -37,6 +37,7 @@ def histories(draw):
         recurrent=draw(st.booleans()),
         speciation=draw(st.booleans()),
         crossover=draw(st.booleans()),
+        extrapolation=draw(chances),
         crossover_rate=draw(chances),
         interspecies_rate=draw(chances),
         initial_connections=draw(chances),
@@ -117,5 +118,5 @@ def test_every_newborn_names_parents_from_the_generation_before(history):
         for origin in new.population.origins:
             if origin.id not in fitness:
                 assert origin.born == new.population.generation
-                assert origin.mate == NOBODY or fitness[origin.parent] >= fitness[origin.mate]
+                assert origin.mate == NOBODY or origin.extrapolated or fitness[origin.parent] >= fitness[origin.mate]
                 assert origin.parent in fitness

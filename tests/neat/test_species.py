@@ -46,7 +46,7 @@ def test_two_genomes_part_exactly_at_their_compatibility_distance(ours, theirs):
 
 
 def test_a_stagnant_species_dies_unless_it_has_the_best_genome():
-    neat = NeatSettings(population=30, target_species=0, stagnation=3)
+    neat = NeatSettings(population=30, target_species=0, species_pressure=0, stagnation=3)
     population, census = population_of({0: 0}, {0: 50}, {0: 99}), None
     for generation in range(4):
         census = speciate(population, np.array([9.0, 5.0, 1.0 + generation]), census, neat, Crew())
@@ -57,7 +57,7 @@ def test_a_stagnant_species_dies_unless_it_has_the_best_genome():
 
 
 def test_sharing_gives_a_large_species_no_more_than_an_equally_fit_small_one():
-    neat = NeatSettings(population=101, target_species=0)
+    neat = NeatSettings(population=101, target_species=0, species_pressure=0)
     census = speciate(population_of(*[{0: 0}] * 9, {0: 99}), np.full(10, -2.0), None, neat, Crew())
     assert deal_offspring(census, neat) == pytest.approx([50.5, 50.5], abs=1)
 
