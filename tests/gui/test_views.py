@@ -192,7 +192,10 @@ def test_a_click_on_a_sensors_course_goes_to_that_tick(user):
 
 
 def test_the_theme_can_be_chosen_and_is_remembered(launch):
-    launch().choose("View", "Theme", "Dark")
+    user = launch()
+    user.choose("View", "Theme", "Dark")
+    user.come_back()
+    user.window.close()
     QApplication.setPalette(QPalette())
     user = launch()
     assert user.docks.editor.graph.grab().toImage().pixelColor(1, 1).lightness() < 60

@@ -34,12 +34,13 @@ class User:
         return self.bench.player.outcome.score.fitness
 
     def wait_until(self, condition):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=60_000)
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=30_000)
 
     def settle(self):
         self.wait_until(lambda: self.bench.player.outcome and not any(job.busy for job in self.bench.jobs))
 
     def come_back(self):
+        QApplication.processEvents()  # offscreen, a menu that has closed may still have its activation queued
         self.window.activateWindow()
         self.wait_until(self.window.isActiveWindow)
 
