@@ -11,7 +11,8 @@ import numpy as np
 
 from quale_core.jit.compile import inlined, inner
 from quale_core.jit.records import Flags, Floats, Indices, Ints
-from quale_core.network.activations import SUM, TANH, activate, aggregate, tanh
+from quale_core.network.activations import SUM, TANH, tanh
+from quale_core.network.alone import fire
 from quale_core.network.decode import DELAYED, Networks
 
 _MOST_LANES = 256
@@ -158,12 +159,12 @@ def think(bundle: Bundle, networks: Networks, shape: Shape) -> None:
     values, total = bundle.values, bundle.total
     for place in range(networks.sensors, shape.places):
         width = bundle.width[place]
-        _add_up(bundle, width, bundle.first_step[place], bundle.first_step[place + 1])
         if bundle.plain[place]:
+            _add_up(bundle, width, bundle.first_step[place], bundle.first_step[place + 1])
             for lane in range(width):
                 values[place, lane] = tanh(bundle.bias[place, lane] + total[lane])
         else:
-            _finish_one_by_one(bundle, networks, min(width, shape.lanes), place)
+            _fire_one_by_one(bundle, networks, min(width, shape.lanes), place)
 
     for lane in range(shape.lanes):
         bundle.finite[lane] = True
@@ -184,17 +185,8 @@ def _add_up(bundle: Bundle, lanes: int, first: int, stop: int) -> None:
 
 
 @inlined
-def _finish_one_by_one(bundle: Bundle, networks: Networks, lanes: int, place: int) -> None:
+def _fire_one_by_one(bundle: Bundle, networks: Networks, lanes: int, place: int) -> None:
     for lane in range(lanes):
         index = networks.start[bundle.network[lane]] + place
-        if index >= networks.start[bundle.network[lane] + 1]:
-            continue
-        neuron, total = networks.neurons[index], bundle.total[lane]
-        if neuron.aggregation != SUM:
-            count = 0
-            for step in range(bundle.first_step[place], bundle.first_step[place + 1]):
-                if not math.isnan(bundle.weight[step, lane]):
-                    term = bundle.weight[step, lane] * bundle.values[bundle.source[step], lane]
-                    total = aggregate(neuron.aggregation, total, count, term)
-                    count += 1
-        bundle.values[place, lane] = activate(neuron.activation, neuron.bias + neuron.response * total)
+        if index < networks.start[bundle.network[lane] + 1]:
+            bundle.values[place, lane] = fire(networks, networks.neurons[index], bundle.values[:, lane])

@@ -16,7 +16,7 @@ from quale_core.neat.reproduction import reproduce
 from quale_core.neat.selection import plan_births
 from quale_core.neat.species import Census, forget_records, speciate
 from quale_core.runs.experiment import Experiment, Stage
-from quale_core.runs.scoring import Score, Scores, score, solves
+from quale_core.runs.scoring import Score, Scores, score, score_in_company, solves, walker_metrics
 
 
 class Champion(NamedTuple):
@@ -45,6 +45,7 @@ class Generation(NamedTuple):
     scores: Scores
     champion: Champion
     evaluations: int  # of the whole run
+    validated: float  # the fitness of this generation's best genome, alone in the fixed scenarios
 
     @property
     def number(self) -> int:
@@ -62,7 +63,10 @@ class Generation(NamedTuple):
         return unpack(self.champion.genomes, 0, self.stage.world.ports)
 
     def champion_score(self) -> Score:
-        return self.champion.scores.of(0, self.stage.world, self.solved)
+        world, seed = self.stage.world, self.experiment.general.seed
+        result = self.champion.scores.of(0, world, self.solved)
+        result.metrics.update(walker_metrics(world, seed, 1, Crew()))
+        return result
 
 
 def is_over(last: Generation | None, experiment: Experiment) -> bool:
@@ -92,23 +96,27 @@ def next_generation(
         population = reproduce(census.population, births, rates_of(stage.neat), seed, crew)
 
     drawn = world.training(seed, population.generation)
-    scores = score(population.genomes, stage, world.validation(seed) if drawn is None else drawn, crew)
+    scores = score_in_company(population.genomes, stage, world.validation(seed) if drawn is None else drawn, crew)
     census = speciate(population, scores.fitness, census, stage.neat, crew)
 
     # A run that stops at a solution must end with that solution, even if another genome is fitter.
     seeks_solution = experiment.general.stop_when_solved and stage.phase is None
+    validated = []
     for index in _contenders(census, scores, stage, seeks_solution):
         if champion and champion.id == population.origins[index].id:
+            validated.append(champion.fitness)
             continue
         rival = _singled_out(population, scores, index)
         rival = rival if drawn is None else _validated(rival, stage, seed, crew)
+        validated.append(rival.fitness)
         if champion is None or rival.fitness > champion.fitness or seeks_solution:
             rival = _examined(rival, stage, crew)
             if champion is None or _merit(rival, seeks_solution) > _merit(champion, seeks_solution):
                 champion = rival
     assert champion is not None
+    walker_metrics(world, seed, world.founders, crew)  # the history needs these, and here they can be cancelled
     evaluations = (last.evaluations if last else 0) + population.genomes.size
-    return Generation(experiment, stage, census, scores, champion, evaluations)
+    return Generation(experiment, stage, census, scores, champion, evaluations, validated[0])
 
 
 def _contenders(census: Census, scores: Scores, stage: Stage, seeks_solution: bool) -> list[int]:

@@ -160,7 +160,7 @@ def _check_memory(world: World, neat: NeatSettings, memory: int) -> None:
     genome = sensors * outputs * LINK_GENE.itemsize + (sensors + outputs) * NODE_GENE.itemsize
     scenarios = len(world.validation(0))
     # Parents, children and a checkpoint's copy are alive together. Setting up a state takes temporaries.
-    needed = 4 * neat.population * genome + 24 * scenarios * world.bytes_per_agent
+    needed = 4 * neat.population * genome + (4 if world.is_arena else 24) * scenarios * world.bytes_per_episode
     if needed > memory:
         raise QualeError(
             f"a population of {neat.population:,} with {scenarios:,} scenarios of this size needs about "

@@ -8,7 +8,9 @@ from typing import TextIO
 import numpy as np
 
 from quale_core.jit.records import Floats
+from quale_core.jit.threads import Crew
 from quale_core.runs.evolution import Generation
+from quale_core.runs.scoring import walker_metrics
 from quale_core.worlds.world import World
 
 # The last three describe the generation's best genome, as do the terms and metrics that follow them.
@@ -34,12 +36,26 @@ _TRAILING = (
 
 
 def history_columns(world: World) -> tuple[str, ...]:
-    return (*_LEADING, *world.terms, *world.metrics, *_TRAILING)
+    walkers = (f"walker_{name}" for name in world.confounded)
+    return (
+        *_LEADING,
+        *world.terms,
+        *world.metrics,
+        *walkers,
+        *world.population_metrics,
+        validated_column(world),
+        *_TRAILING,
+    )
+
+
+def validated_column(world: World) -> str:
+    """The fitness of a generation's best in the fixed scenarios. In an arena it is there without rivals."""
+    return "best_solo_fitness" if world.is_arena else "best_validated_fitness"
 
 
 def history_row(generation: Generation) -> Floats:
     """Genomes whose fitness is not finite are counted as `invalid`, and left out of the statistics."""
-    census, best = generation.census, generation.census.best
+    world, census, best = generation.stage.world, generation.census, generation.census.best
     genomes, size = census.population.genomes, len(census.fitness)
     ports = genomes.sensors + genomes.outputs
     links = genomes.links[genomes.link_start[best] : genomes.link_start[best + 1]]
@@ -56,7 +72,12 @@ def history_row(generation: Generation) -> Floats:
             len(links),
             np.count_nonzero(links["enabled"]),
             *generation.scores.measures[best].tolist(),
-            generation.champion.fitness if math.isfinite(generation.champion.fitness) else math.nan,
+            *walker_metrics(world, generation.experiment.general.seed, world.founders, Crew()).values(),
+            *world.measure_population(generation.scores.measures),
+            *(
+                each if math.isfinite(each) else math.nan
+                for each in (generation.validated, generation.champion.fitness)
+            ),
             *(finite[(len(finite) - 1) * quarter // 4] for quarter in (1, 2, 3)),
             len(genomes.nodes) / size - ports,
             len(genomes.links) / size,

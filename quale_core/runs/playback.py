@@ -1,6 +1,7 @@
 """One genome's episode, to be stepped in either direction."""
 
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,9 +10,8 @@ from quale_core.genome.genome import Genome
 from quale_core.genome.packed import Packed, pack, slots
 from quale_core.jit.records import Floats
 from quale_core.jit.threads import Crew
-from quale_core.network.decode import decode
-from quale_core.runs.scoring import play, stage_episodes
-from quale_core.worlds.loop import Cast, new_cast
+from quale_core.runs.scoring import cast_for, play, stage_episodes
+from quale_core.worlds.cast import EVERYONE, Cast, Trace
 from quale_core.worlds.world import State, World
 
 _MOST_CELLS = 2_000_000  # that a recording keeps of its trace
@@ -20,12 +20,33 @@ _KEYFRAME_BYTES = 2**27
 _NODE_TICKS_BETWEEN_KEYFRAMES = 50_000  # a few milliseconds of replay
 
 
+class Stroke(NamedTuple):
+    """Food that the user put into a cell, or took out, after so many ticks."""
+
+    tick: int
+    x: int
+    y: int
+    present: bool
+
+
+class Staging(NamedTuple):
+    """What else is in an arena, and whom to watch there. By default the genome is alone."""
+
+    others: tuple[Genome, ...] = ()
+    seat: int = 0  # the genome's place among the founders
+    agent: int = 0  # the id of one of its agents
+    strokes: tuple[Stroke, ...] = ()
+
+
+ALONE = Staging()
+
+
 class Frame(NamedTuple):
-    """The world after `tick` ticks, and the node values of the last of them."""
+    """The world after `tick` ticks, and the watched agent's node values in the last of them."""
 
     tick: int
     state: State
-    values: dict[int, float]  # by node id; empty before the first tick
+    values: dict[int, float]  # by node id; empty unless the agent acted in that tick and lives
     measures: Floats
 
 
@@ -35,26 +56,26 @@ class _Episode(NamedTuple):
 
     @property
     def tick(self) -> int:
-        return int(self.cast.agents[0].tick)
+        return int(self.cast.roles[0].tick)
 
     def copy(self) -> "_Episode":
-        cast = self.cast._replace(agents=self.cast.agents.copy(), values=self.cast.values.copy())
+        cast = self.cast._replace(roles=self.cast.roles.copy(), values=self.cast.values.copy())
         return _Episode(type(self.state)(*(array.copy() for array in self.state)), cast)
 
 
-def _start(genome: Genome, world: World, scenario: int) -> _Episode:
-    networks = decode(pack([genome], world.ports), dead_too=True)
-    return _Episode(world.start(np.array([scenario])), new_cast(networks, np.zeros(1, np.int64)))
+def _start(founders: Sequence[Genome], world: World, scenario: int) -> _Episode:
+    state, count = world.start(np.array([scenario]), len(founders)), len(founders)
+    return _Episode(state, cast_for(state, pack(founders, world.ports), np.arange(count), count, watched=True))
 
 
-def _stretches(episode: _Episode, world: World, ticks: int, crew: Crew) -> Iterator[tuple[Floats, Floats]]:
-    """Play to the end, yielding for every so many ticks their numbers and their rows of slots and columns."""
-    while not episode.cast.agents[0].done:
-        crew.check()
-        first = episode.tick
-        trace = np.zeros((min(ticks, world.ticks), episode.cast.networks.most_neurons + len(world.columns)))
-        play(world, *episode, first + ticks, crew, trace)
-        yield np.arange(first, episode.tick, dtype=float), trace[: episode.tick - first]
+def _traced(episode: _Episode, world: World, ticks: int, agent: int, crew: Crew) -> Floats:
+    """Play on for so many ticks, and return their rows."""
+    rows = min(ticks, world.ticks) * (len(episode.state[0]) if agent == EVERYONE else 1)
+    width = 2 + episode.cast.networks.most_neurons + len(world.columns)
+    trace = Trace(np.zeros((rows, width)), np.zeros(1, np.int64), agent)
+    crew.check()
+    play(world, *episode, episode.tick + ticks, crew, trace)
+    return trace.rows[: trace.used[0]]
 
 
 def trace_columns(world: World) -> tuple[str, ...]:
@@ -62,40 +83,33 @@ def trace_columns(world: World) -> tuple[str, ...]:
 
 
 def trace_blocks(genome: Genome, world: World, seed: int, crew: Crew) -> Iterator[Floats]:
-    """Every tick of every fixed scenario, as rows of `trace_columns`. Both are counted from 0."""
+    """Every tick of every agent in every fixed scenario, as rows of `trace_columns`. All are counted from 0."""
     ports, nodes = sum(map(len, world.ports)), len(genome.nodes)
     for number, scenario in enumerate(world.validation(seed)):
-        for ticks, rows in _stretches(_start(genome, world, scenario), world, _MOST_CELLS // nodes, crew):
-            zeros = np.zeros(len(ticks))
-            yield np.column_stack([zeros + number, ticks, zeros, rows[:, :ports], rows[:, nodes:]])
+        episode = _start([genome], world, scenario)
+        while not episode.cast.roles[0].done:
+            rows = _traced(episode, world, _MOST_CELLS // (nodes * len(episode.state[0])) + 1, EVERYONE, crew)
+            yield np.column_stack([np.full(len(rows), number), rows[:, : 2 + ports], rows[:, 2 + nodes :]])
 
 
 class Recording:
     """Keeps a copy of the world now and then, and replays from the nearest to reach any tick exactly."""
 
-    def __init__(self, genome: Genome, world: World, scenario: int, crew: Crew | None = None) -> None:
-        self.genome, self.world, self.scenario = genome, world, scenario
+    def __init__(
+        self, genome: Genome, world: World, scenario: int, crew: Crew | None = None, staging: Staging = ALONE
+    ) -> None:
+        self.genome, self.world, self.scenario, self.staging = genome, world, scenario, staging
         self._ids = [node.id for node in slots(genome, world.ports)]
         sensors, outputs = map(len, world.ports)
         self.sensor_ids, self.output_ids = self._ids[:sensors], self._ids[sensors : sensors + outputs]
-        episode, nodes = _start(genome, world, scenario), len(self._ids)
-        keyframes = max(1, _KEYFRAME_BYTES // (world.bytes_per_agent + 8 * nodes + 4096))
-        self._spacing = max(_NODE_TICKS_BETWEEN_KEYFRAMES // nodes, world.ticks // keyframes + 1)
-        self._keyframes = [episode.copy()]
-
-        # A long episode is thinned as it grows: its samples are for plotting only.
-        blocks, kept, stride = [], 0, 1
-        for ticks, rows in _stretches(episode, world, self._spacing, crew or Crew()):
-            self._keyframes.append(episode.copy())
-            blocks.append(np.column_stack([ticks, rows])[ticks % stride == 0])
-            kept += len(blocks[-1])
-            while kept > min(_MOST_SAMPLES, _MOST_CELLS // nodes):
-                blocks, stride = [np.concatenate(blocks)[::2]], stride * 2
-                kept = len(blocks[0])
-        self._samples: Floats = np.concatenate(blocks)
+        self.founders = (*staging.others[: staging.seat], genome, *staging.others[staging.seat :])
+        self._keyframes: list[_Episode] = []
+        episode = _start(self.founders, world, scenario)
+        self._samples = self._record(episode, crew or Crew())
+        self._latest = self._keyframes[0].copy()
         self.length = episode.tick
-        self.measures = world.measure(episode.state)[0]
-        self.broken = bool(episode.cast.agents[0].broken)
+        self.measures = world.measure(episode.state)[staging.seat]
+        self.broken = bool(episode.cast.roles[staging.seat].broken)
 
     @property
     def sampled_ticks(self) -> Floats:
@@ -103,17 +117,43 @@ class Recording:
         return self._samples[:, 0] + 1
 
     def node_samples(self, id: int) -> Floats:
-        return self._samples[:, 1 + self._ids.index(id)]
+        return self._samples[:, 2 + self._ids.index(id)]
 
     def column_samples(self, name: str) -> Floats:
-        return self._samples[:, 1 + len(self._ids) + self.world.columns.index(name)]
+        return self._samples[:, self.world.columns.index(name) - len(self.world.columns)]
 
     def frame(self, tick: int) -> Frame:
         tick = min(max(tick, 0), self.length)
-        episode = self._keyframes[tick // self._spacing].copy()
+        keyframe = self._keyframes[bisect_right(self._keyframes, tick, key=lambda each: each.tick) - 1]
+        # Playing forward goes on from the frame before.
+        self._latest = episode = (self._latest if keyframe.tick < self._latest.tick <= tick else keyframe).copy()
         play(self.world, *episode, tick, Crew())
-        values = dict(zip(self._ids, episode.cast.values[0].tolist(), strict=True)) if tick else {}
-        return Frame(tick, episode.state, values, self.world.measure(episode.state)[0])
+        row, ticks = self.world.row_of(episode.state, self.staging.agent), self.sampled_ticks
+        has_acted = row is not None and len(ticks) > 0 and tick >= ticks[0]
+        values = dict(zip(self._ids, episode.cast.values[row].tolist(), strict=False)) if has_acted else {}
+        return Frame(tick, episode.state, values, self.world.measure(episode.state)[self.staging.seat])
+
+    def _record(self, episode: _Episode, crew: Crew) -> Floats:
+        """Play to the end. A long episode's samples are thinned as they grow: they are for plotting only."""
+        world, strokes, nodes = self.world, self.staging.strokes, episode.cast.networks.most_neurons
+        keyframes = _KEYFRAME_BYTES // (world.bytes_per_episode + episode.cast.values.nbytes + 4096) + 1
+        spacing = max(_NODE_TICKS_BETWEEN_KEYFRAMES // (nodes * len(self.founders)), world.ticks // keyframes + 1)
+        blocks, kept, stride = [], 0, 1
+        while True:
+            for stroke in strokes:
+                if stroke.tick == episode.tick:
+                    world.paint(episode.state, stroke.x, stroke.y, stroke.present)
+            self._keyframes.append(episode.copy())
+            if episode.cast.roles[0].done:
+                return np.concatenate(blocks)
+            ticks = min([spacing, *(stroke.tick - episode.tick for stroke in strokes if stroke.tick > episode.tick)])
+            rows = _traced(episode, world, ticks, self.staging.agent, crew)
+            blocks.append(rows[rows[:, 0] % stride == 0])
+            kept += len(blocks[-1])
+            while kept > min(_MOST_SAMPLES, _MOST_CELLS // nodes):
+                rows, stride = np.concatenate(blocks), stride * 2
+                blocks = [rows[rows[:, 0] % stride == 0]]
+                kept = len(blocks[0])
 
 
 class Crowd:

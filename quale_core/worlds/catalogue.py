@@ -5,16 +5,22 @@ from typing import Any
 
 from quale_core.errors import QualeError, suggestion
 from quale_core.files.declaration import Declaration, lower_keys
+from quale_core.worlds.grid.settings import GridSettings
+from quale_core.worlds.grid.world import GridWorld
 from quale_core.worlds.poles.settings import PolesSettings
 from quale_core.worlds.poles.world import PolesWorld
 from quale_core.worlds.rail.settings import RailSettings
 from quale_core.worlds.rail.world import RailWorld
+from quale_core.worlds.survival.settings import SurvivalSettings
+from quale_core.worlds.survival.world import SurvivalWorld
 from quale_core.worlds.table.settings import TableSettings
 from quale_core.worlds.table.world import TableWorld
 from quale_core.worlds.world import World
 
 KINDS: dict[str, tuple[type[Declaration], Callable[[Any], World]]] = {
     "rail": (RailSettings, RailWorld),
+    "grid": (GridSettings, GridWorld),
+    "survival": (SurvivalSettings, SurvivalWorld),
     "table": (TableSettings, TableWorld),
     "poles": (PolesSettings, PolesWorld),
 }

@@ -9,11 +9,12 @@ import numpy as np
 from quale_core.files.declaration import Declaration
 from quale_core.genome.packed import Ports
 from quale_core.jit.records import Floats, Ints
-from quale_core.worlds.loop import Cast, Span
+from quale_core.worlds.cast import Cast, Span
 
 MAX_TICKS = 10_000_000
 
-# A named tuple of plain arrays with a row per agent, random state included. Copying it forks the world.
+# A named tuple of plain arrays, random state included, so copying it forks the world. Its first array has a row
+# per agent.
 State = Any
 # Plays one genome in the given scenarios, and returns a row of measures for each.
 Trial = Callable[[Ints], Floats]
@@ -28,8 +29,12 @@ class World(ABC):
     metrics: Mapping[str, str]  # what else is measured
     columns: tuple[str, ...]  # what a trace records after each tick
     ticks: int  # the most that an episode of a fixed or drawn scenario lasts
-    bytes_per_agent: int
+    bytes_per_episode: int
     has_exam = False
+    is_arena = False  # whether an episode can hold several agents
+    founders = 1  # how many genomes share an episode during evolution
+    population_metrics: Mapping[str, str] = {}
+    confounded: tuple[str, ...] = ()  # metrics that mean something only beside a random walker's
 
     @property
     def kind(self) -> str:
@@ -47,8 +52,8 @@ class World(ABC):
     def scenario_name(self, scenario: int) -> str: ...
 
     @abstractmethod
-    def start(self, scenarios: Ints) -> State:
-        """The state before the first tick, with an agent for each entry of `scenarios`."""
+    def start(self, scenarios: Ints, founders: int = 1) -> State:
+        """The state before the first tick, with an episode for each entry of `scenarios`."""
 
     @abstractmethod
     def advance(self, state: State, cast: Cast, span: Span) -> bool:
@@ -56,7 +61,18 @@ class World(ABC):
 
     @abstractmethod
     def measure(self, state: State) -> Floats:
-        """A row per agent, at any tick: its terms, then its metrics."""
+        """A row per episode and founder, at any tick: its terms, then its metrics. A metric may be NaN: missing."""
+
+    def measure_population(self, measures: Floats) -> list[float]:
+        return []
+
+    def row_of(self, state: State, agent: int) -> int | None:
+        """Where the agent with this id is in the state of one episode, if it is there."""
+        return 0
+
+    def paint(self, state: State, x: int, y: int, present: bool) -> None:
+        """Put food in a cell of the state of one episode, or take it out. Most worlds have none."""
+        raise NotImplementedError
 
     @abstractmethod
     def solved(self, measures: Floats) -> Any:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from quale_core.runs.playback import Frame, Recording
@@ -11,12 +11,22 @@ from quale_gui.models.crowd import Others
 from quale_gui.theme import Theme
 
 
+class Look(NamedTuple):
+    """How the user has chosen to see an arena."""
+
+    zoom: float
+    pan: QPointF
+    heat: bool  # shade the cells by their visits
+    species: tuple[int, ...]  # by founder
+
+
 class Scene(NamedTuple):
-    """Until the engine has compiled, there is a world at its start but no recording of it."""
+    """Until the engine has compiled, there is no recording, and an arena has no state either."""
 
     frame: Frame
     recording: Recording | None
     others: Others | None
+    look: Look
 
 
 class Canvas(NamedTuple):

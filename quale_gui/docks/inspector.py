@@ -1,5 +1,7 @@
 """The selection's properties: where it came from, and how its fitness adds up."""
 
+import math
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTabWidget, QTreeWidget, QTreeWidgetItem, QWidget
 
@@ -49,8 +51,11 @@ class ScoreView(QWidget):
             f"Hidden nodes: {len(genome.of_kind('hidden'))}. Links: {len(genome.connections)}, {enabled} of them "
             f"enabled and {len(outcome.dead.connections)} dead. {subject.origin}"
         )
+        helps = {**world.terms, **world.metrics, **world.population_metrics}
         rows = [(name, value, weights[name], value * weights[name] + 0.0) for name, value in score.terms.items()]
         for name, *numbers in [*rows, *score.metrics.items()]:
-            item = QTreeWidgetItem(self.table, [str(name), *(f"{number:.4g}" for number in numbers)])
-            item.setToolTip(0, plain_tip({**world.terms, **world.metrics}[str(name)]))
+            item = QTreeWidgetItem(
+                self.table, [str(name), *("–" if math.isnan(number) else f"{number:.5g}" for number in numbers)]
+            )
+            item.setToolTip(0, plain_tip(helps.get(str(name), "The same for an agent that acts at random.")))
         self.table.verticalScrollBar().setValue(scrolled)

@@ -38,7 +38,7 @@ class SignalsView(Drawing):
             write(painter, name, area.left() + 6, top + height / 2, theme.ink)
             value = f"{frame.values[id]:.3f}"[:7] if frame.values else "–"
             write(painter, value, x.start - 8, top + height / 2, theme.muted, RIGHT)
-            low, high = values.min(), values.max()
+            low, high = (values.min(), values.max()) if len(values) else (0, 0)
             y = Scale(*((low, high) if high > low else (low - 1, low + 1)), top + height - 3, top + 3)
             painter.setPen(theme.positive if node.kind == "input" else theme.accent)
             painter.drawPolyline(polyline(x.of_all(ticks), y.of_all(values)))

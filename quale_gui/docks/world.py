@@ -42,7 +42,9 @@ class WorldDock(QWidget):
         for action in actions:
             button = QToolButton(autoRaise=True)
             button.setDefaultAction(action)
+            action.visibleChanged.connect(lambda button=button, action=action: button.setVisible(action.isVisible()))
             self._bar.addWidget(button)
+            button.setVisible(action.isVisible())
 
     def _choose_stage(self, index: int) -> None:
         experiment = self._selection.subject.experiment
@@ -70,9 +72,10 @@ class WorldDock(QWidget):
             self.verdict.setText("An output stopped being a finite number, so this genome has no fitness.")
         else:
             behaviour = outcome.recording.world.describe(outcome.recording.measures)
+            kind = "Solo fitness" if outcome.recording.world.founders > 1 else "Fitness"
             count = len(self._selection.scenarios)
             scope = f" in {count:,} scenarios. Here" if count > 1 else ""
-            self.verdict.setText(f"Fitness {outcome.score.fitness:.4f}{scope}: {behaviour}.")
+            self.verdict.setText(f"{kind} {outcome.score.fitness:.4f}{scope}: {behaviour}.")
 
 
 def _narrow_choice(tip: str) -> QComboBox:

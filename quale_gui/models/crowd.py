@@ -43,7 +43,10 @@ class CrowdModel(QObject):
     def _gather(self) -> None:
         last, outcome = self._evolution.last, self._player.outcome
         self.job.cancel()
-        if not (self._shown and last and outcome and same_kind(last.stage.world, outcome.recording.world)):
+        if (
+            not (self._shown and last and outcome and same_kind(last.stage.world, outcome.recording.world))
+            or last.stage.world.is_arena
+        ):
             self._crowd = None
             if self.others:
                 self._take(None)

@@ -97,7 +97,7 @@ class Player(QObject):
             self._take(None)
 
         def work(crew: Crew) -> Outcome:
-            recording = Recording(subject.genome, world, scenario, crew)
+            recording = Recording(subject.genome, world, scenario, crew, subject.company.staging)
             score = evaluate(subject.genome, subject.stage, subject.experiment.general.seed, crew)
             return Outcome(subject, recording, score, dead_parts(subject.genome))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
@@ -11,8 +11,16 @@ from quale_core.errors import QualeError
 from quale_core.genome.file import SavedGenome
 from quale_core.genome.genome import Ends, Genome
 from quale_core.runs.experiment import Experiment, Stage
+from quale_core.runs.playback import ALONE, Staging, Stroke
 
 Gene = int | Ends  # a node's id, or a connection's ends
+
+
+class Company(NamedTuple):
+    """Who else is in the arena, and what the user did there."""
+
+    staging: Staging = ALONE
+    species: tuple[int, ...] = ()  # by founder
 
 
 class Subject(NamedTuple):
@@ -23,6 +31,7 @@ class Subject(NamedTuple):
     generation: int | None = None  # of the open run, if it came from there
     path: Path | None = None
     origin: str = ""  # how it was made
+    company: Company = Company()
 
 
 class Selection(QObject):
@@ -32,8 +41,9 @@ class Selection(QObject):
     state_changed = Signal()  # `following`, or whether there are unsaved edits
     refused = Signal(str)
 
-    def __init__(self, parent: QObject, subject: Subject) -> None:
+    def __init__(self, parent: QObject, subject: Subject, company_for: Callable[[Subject], Company]) -> None:
         super().__init__(parent)
+        self._company_for = company_for
         self.subject = subject
         self.scenario = 0  # a position among the stage's fixed scenarios
         self.gene: Gene | None = None
@@ -60,7 +70,7 @@ class Selection(QObject):
     def show(self, subject: Subject) -> None:
         """Replace the genome and its edit history, as the champion does while it is followed."""
         self.undo_stack.clear()
-        self._set(subject)
+        self._set(subject if subject.company.species else subject._replace(company=self._company_for(subject)))
 
     def pick(self, subject: Subject, following: bool = False) -> None:
         self.following = following
@@ -77,11 +87,27 @@ class Selection(QObject):
         self.subject = self.subject._replace(generation=None)
 
     def watch_under(self, experiment: Experiment, stage: Stage) -> None:
-        self._set(self.subject._replace(experiment=experiment, stage=stage))
+        subject = self.subject._replace(experiment=experiment, stage=stage)
+        self._set(subject._replace(company=self._company_for(subject)))
 
     def choose_scenario(self, position: int) -> None:
         self.scenario = position
-        self.changed.emit()
+        self._stage(agent=self.subject.company.staging.seat, strokes=())
+
+    def keep_company(self, company: Company) -> None:
+        self._set(self.subject._replace(company=company))
+
+    def watch_agent(self, agent: int) -> None:
+        """Another organism with the same genome."""
+        self.stop_following()
+        self._stage(agent=agent)
+
+    def paint(self, stroke: Stroke) -> None:
+        """What was painted at later ticks goes, as the world takes another course from here."""
+        strokes = self.subject.company.staging.strokes
+        if strokes[-1:] != (stroke,):
+            self.stop_following()
+            self._stage(strokes=(*(each for each in strokes if each.tick <= stroke.tick), stroke))
 
     def choose_gene(self, gene: Gene | None) -> None:
         self.gene = gene
@@ -105,6 +131,10 @@ class Selection(QObject):
             self.stop_following()
             self.undo_stack.push(_Edit(text, self._set_genome, self.genome, genome, gesture))
         return True
+
+    def _stage(self, **changes: Any) -> None:
+        company = self.subject.company
+        self.keep_company(company._replace(staging=company.staging._replace(**changes)))
 
     def _set_genome(self, genome: Genome) -> None:
         self._set(self.subject._replace(genome=genome))

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from quale_core.errors import QualeError, located
 from quale_core.genome.file import load_genome
 from quale_core.genome.packed import slots, unpack
@@ -9,9 +11,13 @@ from quale_core.neat.mutation.rates import MUTATIONS, names_of
 from quale_core.neat.population import NOBODY, Origin, first_population
 from quale_core.runs.evolution import Generation
 from quale_core.runs.experiment import Experiment
+from quale_core.runs.playback import Staging
+from quale_core.worlds.world import same_kind
 from quale_core.runs.presets import bundled_champion
 from quale_core.runs.store.reader import Best
-from quale_gui.models.selection import Subject
+from quale_gui.models.selection import Company, Subject
+
+_MOST_FOUNDERS = 2000
 
 
 def starting_subject(experiment: Experiment, preset: str | None) -> Subject:
@@ -52,6 +58,29 @@ def from_file(path: Path, open_experiment: Experiment) -> Subject:
             fix = "" if saved.experiment else " Open the experiment that it was made for, then the genome."
             raise QualeError(f"{error}{fix}") from None
     return Subject(saved.genome, path.name, experiment, experiment.stage_of(saved.phase), path=path)
+
+
+def among_rivals(subject: Subject, last: Generation | None) -> Company:
+    """A full arena: an even sample of the population's ranking or, with no run, copies of the genome."""
+    world = subject.stage.world
+    count = min(world.founders, _MOST_FOUNDERS) - 1
+    if not (last and same_kind(last.stage.world, world)):
+        return Company(Staging((subject.genome,) * count), tuple(range(count + 1)))
+    census = last.census
+    ranks = np.arange(count) * len(census.ranking) // max(count, 1)
+    species = np.repeat(census.species["id"], census.species["size"])[ranks].tolist()
+    genomes = {rank: last.genome(census.ranking[rank]) for rank in set(ranks.tolist())}
+    own = int(census.species["id"][census.best_species])
+    return Company(Staging(tuple(genomes[rank] for rank in ranks.tolist())), (own, *species))
+
+
+def rival_of(subject: Subject, founder: int, agent: int) -> Subject:
+    """The same arena, with another founder's genome selected."""
+    staging = subject.company.staging
+    founders = [*staging.others[: staging.seat], subject.genome, *staging.others[staging.seat :]]
+    genome = founders.pop(founder)
+    company = subject.company._replace(staging=staging._replace(others=tuple(founders), seat=founder, agent=agent))
+    return Subject(genome, f"Founder {founder} of this arena", subject.experiment, subject.stage, company=company)
 
 
 def _story(origin: Origin) -> str:

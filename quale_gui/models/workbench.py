@@ -19,7 +19,7 @@ from quale_gui.models.crowd import CrowdModel
 from quale_gui.models.evolution import Evolution
 from quale_gui.models.history import History
 from quale_gui.models.player import Player
-from quale_gui.models.selection import Selection, Subject
+from quale_gui.models.selection import Company, Selection, Subject
 from quale_gui.workers.compiler import Compiler
 from quale_gui.workers.job import Job
 
@@ -33,9 +33,10 @@ class Workbench(QObject):
         experiment = load_experiment(DEFAULT_PRESET)
         self.preset: str | None = DEFAULT_PRESET
         self.overlay: History | None = None
+        self._shows_population = False
         self.compiler = Compiler(self)
         self.evolution = Evolution(self, self.compiler, experiment)
-        self.selection = Selection(self, subjects.starting_subject(experiment, self.preset))
+        self.selection = Selection(self, subjects.starting_subject(experiment, self.preset), self._company_for)
         self.player = Player(self, self.selection, self.compiler)
         self.crowd = CrowdModel(self, self.evolution, self.player)
         self.jobs = [self.compiler.loader, self.player.job, self.crowd.job]
@@ -136,6 +137,22 @@ class Workbench(QObject):
                 crew.check()
                 time.sleep(0.05)
             yield run
+
+    def show_population(self, shown: bool) -> None:
+        """In an arena the others take part. Elsewhere they are drawn faintly."""
+        self._shows_population = shown
+        self.crowd.set_shown(shown)
+        if self.selection.subject.stage.world.founders > 1:
+            self.selection.keep_company(self._company_for(self.selection.subject))
+
+    def pick_rival(self, founder: int, agent: int) -> None:
+        """Select another founder's genome, and one of its organisms. The tick stays."""
+        self.selection.stop_following()
+        self.selection.show(subjects.rival_of(self.selection.subject, founder, agent))
+
+    def _company_for(self, subject: Subject) -> Company:
+        shared = self._shows_population and subject.stage.world.founders > 1
+        return subjects.among_rivals(subject, self.evolution.last) if shared else Company()
 
     def set_overlay(self, history: History | None) -> None:
         self.overlay = history

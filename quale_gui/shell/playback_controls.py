@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QSignalBlocker, Qt
 from PySide6.QtWidgets import QComboBox, QLabel, QMainWindow, QMenu, QSlider, QToolBar
 
+from quale_gui.canvases.view import WorldView
 from quale_gui.models.player import SPEEDS
 from quale_gui.models.workbench import Workbench
 from quale_gui.shell.actions import ActionMaker, set_icon, steady_button
@@ -12,7 +13,7 @@ from quale_gui.widgets import having
 
 
 class PlaybackControls(QObject):
-    def __init__(self, window: QMainWindow, bench: Workbench) -> None:
+    def __init__(self, window: QMainWindow, bench: Workbench, view: WorldView) -> None:
         super().__init__(window)
         self._player = player = bench.player
         self._selection = bench.selection
@@ -24,8 +25,13 @@ class PlaybackControls(QObject):
         self.finish = make(
             "To the &End", "Go to the last tick", lambda: player.seek(player.length), "End", "skip-forward"
         )
-        tip = "Show the rest of the population, faintly"
-        self.crowd = make.switch("Show &Population", tip, bench.crowd.set_shown, "Ctrl+P", "account-group-outline")
+        tip = "Show the rest of the population: as rivals in an arena, and elsewhere faintly"
+        self.crowd = make.switch("Show &Population", tip, bench.show_population, "Ctrl+P", "account-group-outline")
+        self.heat = make.switch(
+            "Show &Visits", "Shade an arena's cells by their visits", view.show_heat, "Ctrl+H", "blur"
+        )
+        tip = "Click or drag in an arena to add food, or from food to erase it"
+        self.brush = make.switch("Paint F&ood", tip, view.set_painting, "Ctrl+B", "brush")
         transport = [self.rewind, self.back, self.play, self.forward, self.finish]
 
         self.menu = QMenu("&Simulation", window, toolTipsVisible=True)
@@ -40,7 +46,7 @@ class PlaybackControls(QObject):
         self.menu.addAction(
             make("P&revious Scenario", "Watch the one before", partial(self._shift_scenario, -1), "Ctrl+[")
         )
-        self.menu.addAction(self.crowd)
+        self.menu.addActions([self.crowd, self.heat, self.brush])
 
         self.slider = having(QSlider(Qt.Orientation.Horizontal), toolTip="Scrub through the episode", minimumWidth=90)
         self.slider.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -60,6 +66,8 @@ class PlaybackControls(QObject):
         self.speed.activated.connect(lambda index: player.set_speed(SPEEDS[index]))
         player.ticked.connect(self._show_tick)
         player.state_changed.connect(self._show_state)
+        bench.selection.changed.connect(self._suit_the_world)
+        self._suit_the_world()
         self._show_tick()
         self._show_state()
 
@@ -74,6 +82,13 @@ class PlaybackControls(QObject):
 
     def _shift_scenario(self, steps: int) -> None:
         self._selection.choose_scenario((self._selection.scenario + steps) % len(self._selection.scenarios))
+
+    def _suit_the_world(self) -> None:
+        is_arena = self._selection.subject.stage.world.is_arena
+        if self.brush.isChecked() and not is_arena:
+            self.brush.trigger()
+        for action in (self.heat, self.brush):
+            action.setVisible(is_arena)
 
     def _show_tick(self) -> None:
         with QSignalBlocker(self.slider):

@@ -26,7 +26,11 @@ Double-click a link to split it. Scroll to zoom, and drag the background to pan.
 The track
 A green signal is a circle and a red one a barred square, with the stretch where a train must wait shaded \
 before it. A platform turns green once served. The orange bar is the train's braking distance, and a wedge \
-marks each place where it stopped."""
+marks each place where it stopped.
+
+An arena
+Food is a green disc, poison a red cross and water a blue square. An organism points the way it faces, has its \
+species' colour, and pales as it runs out. The watched one has a ring, a trail and its sensing window."""
 
 
 def view_menu(

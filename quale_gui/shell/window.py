@@ -39,7 +39,7 @@ class MainWindow(QMainWindow):
         self.dialogs = Dialogs(self, preferences)
         self.documents = documents = Documents(bench, self.dialogs, self._memory, docks.settings)
         self.evolution = EvolutionControls(self, bench, documents, self.dialogs)
-        self.playback = PlaybackControls(self, bench)
+        self.playback = PlaybackControls(self, bench, docks.world.view)
         self.file_menu = FileMenu(self, bench, documents, self._memory)
         self.edit_menu = EditMenu(self, bench, docks.editor)
         self.status = StatusBar(bench)
@@ -48,7 +48,7 @@ class MainWindow(QMainWindow):
         for menu in (*menus, view_menu(self, bench, docks, documents, preferences), help_menu(self, self.dialogs)):
             self.menuBar().addMenu(menu)
         self.file_menu.add_exports(docks, self.dialogs)
-        docks.world.add_tools(self.evolution.follow, self.playback.crowd)
+        docks.world.add_tools(self.evolution.follow, self.playback.crowd, self.playback.heat, self.playback.brush)
         self.addToolBar(self.evolution.toolbar)
         self.addToolBar(self.playback.toolbar)
         self.setStatusBar(self.status)
@@ -92,12 +92,19 @@ class MainWindow(QMainWindow):
         self.documents.said.connect(self.status.say)
         docks.settings.applied.connect(bench.change_experiment)
         docks.species.genome_picked.connect(self._unless_unsaved(bench.selection.pick))
+        docks.world.view.organism_clicked.connect(self._pick_organism)
         for plot in docks.plots.values():
             plot.generation_clicked.connect(self._unless_unsaved(bench.pick_generation))
         bench.selection.picked.connect(docks.species.unmark)
         bench.evolution.replaced.connect(lambda: docks.span.set(None))
         bench.evolution.experiment_changed.connect(self._show_title)
         bench.selection.state_changed.connect(self._show_title)
+
+    def _pick_organism(self, founder: int, agent: int) -> None:
+        if founder == self.bench.selection.subject.company.staging.seat:
+            self.bench.selection.watch_agent(agent)
+        elif self.documents.may_drop_genome():
+            self.bench.pick_rival(founder, agent)
 
     def _unless_unsaved(self, pick: Callable[[T], None]) -> Callable[[T], None]:
         return lambda choice: pick(choice) if self.documents.may_drop_genome() else None

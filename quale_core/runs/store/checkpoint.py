@@ -22,6 +22,7 @@ class _Header:
     evaluations: int
     next_species: int
     threshold: float
+    validated: float
     champion_solves: bool
 
 
@@ -40,7 +41,16 @@ def checkpoint_arrays(checkpoint: Checkpoint) -> list[Any]:
     generation = checkpoint.generation
     census, population, champion = generation.census, generation.census.population, generation.champion
     header = np.array(
-        [(generation.number, generation.evaluations, census.next_species, census.threshold, champion.solves)],
+        [
+            (
+                generation.number,
+                generation.evaluations,
+                census.next_species,
+                census.threshold,
+                generation.validated,
+                champion.solves,
+            )
+        ],
         _HEADER,
     )
     arrays: list[Any] = [header, population.counters, census.species, census.ranking, checkpoint.unwritten]
@@ -52,7 +62,7 @@ def checkpoint_arrays(checkpoint: Checkpoint) -> list[Any]:
 def checkpoint_from(arrays: list[Any], number: int, experiment: Experiment) -> Checkpoint:
     header, counters, species, ranking, unwritten, *rest = arrays
     require(len(header) == 1 and header[0].generation == number, "a checkpoint is misplaced")
-    _, evaluations, next_species, threshold, solves = header.tolist()[0]
+    _, evaluations, next_species, threshold, validated, solves = header.tolist()[0]
     stage = experiment.stage_at(number)
     genomes, origins, scores = _scored(rest[: len(_SCORED)], stage.world)
     champion = Champion(*_scored(rest[len(_SCORED) :], stage.world), solves)
@@ -61,7 +71,7 @@ def checkpoint_from(arrays: list[Any], number: int, experiment: Experiment) -> C
     check_census(census)
     check_genomes(champion.genomes)
     require(champion.genomes.size == len(champion.origins) == 1, "its champion is incomplete")
-    return Checkpoint(Generation(experiment, stage, census, scores, champion, evaluations), unwritten)
+    return Checkpoint(Generation(experiment, stage, census, scores, champion, evaluations, validated), unwritten)
 
 
 def _scored(arrays: list[Any], world: World) -> tuple[Packed, Rows[Origin], Scores]:

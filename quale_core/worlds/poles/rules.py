@@ -8,7 +8,8 @@ import numpy as np
 from quale_core.jit.compile import inlined, kernel
 from quale_core.jit.records import Floats, Rows, dtype_of
 from quale_core.network.activations import clamp
-from quale_core.worlds.loop import Cast, Span, advance
+from quale_core.worlds.cast import Cast, Span
+from quale_core.worlds.loop import advance
 
 SENSORS = ("x", "v", "angle_1", "spin_1", "angle_2", "spin_2", "bias")
 BLIND_SENSORS = ("x", "angle_1", "angle_2", "bias")

@@ -8,7 +8,7 @@ import numpy as np
 
 from quale_core.genome.packed import Ports
 from quale_core.jit.records import Floats, Ints
-from quale_core.worlds.loop import Cast, Span
+from quale_core.worlds.cast import Cast, Span
 from quale_core.worlds.poles import rules
 from quale_core.worlds.poles.rules import CART, WINDOW, Carts
 from quale_core.worlds.poles.settings import PolesSettings
@@ -26,7 +26,7 @@ class PolesWorld(World):
     terms = rules.TERMS
     metrics = rules.METRICS
     columns = rules.COLUMNS
-    bytes_per_agent = CART.itemsize + 8 * WINDOW
+    bytes_per_episode = CART.itemsize + 8 * WINDOW
     settings: PolesSettings
 
     def __init__(self, settings: PolesSettings) -> None:
@@ -42,7 +42,7 @@ class PolesWorld(World):
     def scenario_name(self, scenario: int) -> str:
         return f"From {self.settings.start_angle:g}°"
 
-    def start(self, scenarios: Ints) -> Carts:
+    def start(self, scenarios: Ints, founders: int = 1) -> Carts:
         return Carts(self._starts.take(scenarios), np.zeros((len(scenarios), WINDOW)))
 
     def advance(self, state: Carts, cast: Cast, span: Span) -> bool:

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from quale_core.jit.compile import inlined, kernel
 from quale_core.jit.records import Flags, Floats, Rows, Unsigned, dtype_of
 from quale_core.network.activations import clamp
-from quale_core.worlds.loop import Cast, Span, advance
+from quale_core.worlds.cast import Cast, Span
+from quale_core.worlds.loop import advance
 
 SENSORS = (
     "speed",

@@ -6,7 +6,7 @@ import numpy as np
 
 from quale_core.genome.packed import Ports
 from quale_core.jit.records import Floats, Ints, new_rows
-from quale_core.worlds.loop import Cast, Span
+from quale_core.worlds.cast import Cast, Span
 from quale_core.worlds.rail import measures, rules
 from quale_core.worlds.rail.measures import CLASSES, COLUMN
 from quale_core.worlds.rail.rules import GREEN, RED, TRAIN, Line, Trains
@@ -34,7 +34,7 @@ class RailWorld(World):
         self.settings = settings
         self.ticks = settings.ticks
         self.line = _line(settings)
-        self.bytes_per_agent = TRAIN.itemsize + len(self.line.signals) + len(self.line.stations)
+        self.bytes_per_episode = TRAIN.itemsize + len(self.line.signals) + len(self.line.stations)
         self._letters = np.frombuffer("".join(settings.aspects).encode(), np.uint8)
         self._lengths = np.array([len(pattern) for pattern in settings.aspects])
         self._offsets = np.cumsum(self._lengths) - self._lengths
@@ -51,7 +51,7 @@ class RailWorld(World):
     def scenario_name(self, scenario: int) -> str:
         return self.settings.aspects[scenario]
 
-    def start(self, scenarios: Ints) -> Trains:
+    def start(self, scenarios: Ints, founders: int = 1) -> Trains:
         trains = new_rows(len(scenarios), TRAIN)
         trains["signal"] = self.line.signals[0] == 0
         trains["section"] = self.line.sections[0] == 0

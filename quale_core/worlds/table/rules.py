@@ -6,7 +6,8 @@ import numpy as np
 
 from quale_core.jit.compile import inlined, kernel
 from quale_core.jit.records import Floats, Rows, dtype_of
-from quale_core.worlds.loop import Cast, Span, advance
+from quale_core.worlds.cast import Cast, Span
+from quale_core.worlds.loop import advance
 
 TERMS = {"accuracy": "1 / (1 + the mean squared error)."}
 METRICS = {"mean_error": "The mean absolute error.", "max_error": "The largest absolute error."}

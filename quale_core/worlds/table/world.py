@@ -6,7 +6,7 @@ import numpy as np
 
 from quale_core.genome.packed import Ports
 from quale_core.jit.records import Floats, Ints, new_rows
-from quale_core.worlds.loop import Cast, Span
+from quale_core.worlds.cast import Cast, Span
 from quale_core.worlds.table import rules
 from quale_core.worlds.table.rules import TALLY, Table, Tallies
 from quale_core.worlds.table.settings import TableSettings
@@ -18,7 +18,7 @@ class TableWorld(World):
 
     terms = rules.TERMS
     metrics = rules.METRICS
-    bytes_per_agent = TALLY.itemsize
+    bytes_per_episode = TALLY.itemsize
     settings: TableSettings
 
     def __init__(self, settings: TableSettings) -> None:
@@ -33,7 +33,7 @@ class TableWorld(World):
     def scenario_name(self, scenario: int) -> str:
         return "All rows"
 
-    def start(self, scenarios: Ints) -> Tallies:
+    def start(self, scenarios: Ints, founders: int = 1) -> Tallies:
         return Tallies(new_rows(len(scenarios), TALLY))
 
     def advance(self, state: Tallies, cast: Cast, span: Span) -> bool:

@@ -1,0 +1,1 @@
+"""Artificial life: organisms that eat, spend energy and reproduce."""

@@ -1,0 +1,1 @@
+"""Agents that must eat and drink to live, among poison and company."""
