@@ -11,8 +11,8 @@ import numpy as np
 
 from quale_core.jit.compile import inlined, inner
 from quale_core.jit.records import Flags, Floats, Indices, Ints
-from quale_core.network.activations import SUM, TANH, tanh
-from quale_core.network.alone import fire
+from quale_core.network.activations import SUM, TANH, activate, tanh
+from quale_core.network.alone import net_input
 from quale_core.network.decode import DELAYED, Networks
 
 _MOST_LANES = 256
@@ -189,4 +189,7 @@ def _fire_one_by_one(bundle: Bundle, networks: Networks, lanes: int, place: int)
     for lane in range(lanes):
         index = networks.start[bundle.network[lane]] + place
         if index < networks.start[bundle.network[lane] + 1]:
-            bundle.values[place, lane] = fire(networks, networks.neurons[index], bundle.values[:, lane])
+            neuron = networks.neurons[index]
+            bundle.values[place, lane] = activate(
+                neuron.activation, net_input(networks, neuron, bundle.values[:, lane])
+            )

@@ -18,7 +18,7 @@ State = TypeVar("State")
 class Turn(NamedTuple):
     agent: int  # its row in the state, which a later agent may take over
     id: int  # its own for good, within its arena
-    founder: int
+    role: int  # of its founder
     is_first: bool
 
 
@@ -48,12 +48,11 @@ def take_turns(
             turns = begin_tick(state, arena)
             for position in range(turns):
                 turn = whose_turn(state, arena, position)
-                role = arena * cast.founders + turn.founder
                 sense(state, turn.agent, values)
-                _decide(cast, role, turn, values, outputs)
+                _decide(cast, turn, values, outputs)
                 act(state, turn.agent, outputs)
                 if len(trace.rows) and (trace.agent == EVERYONE or trace.agent == turn.id):
-                    row = begin_row(trace, networks, cast.roles[role], clock.tick, turn.id, values)
+                    row = begin_row(trace, networks, cast.roles[turn.role], clock.tick, turn.id, values)
                     observe(state, turn.agent, trace.rows[row, 2 + networks.most_neurons :])
             clock.done = not end_tick(state, arena)
             clock.tick += 1
@@ -62,8 +61,8 @@ def take_turns(
 
 
 @inlined
-def _decide(cast: Cast, role: int, turn: Turn, values: Floats, outputs: Floats) -> None:
-    networks, network = cast.networks, cast.roles[role].network
+def _decide(cast: Cast, turn: Turn, values: Floats, outputs: Floats) -> None:
+    networks, role, network = cast.networks, turn.role, cast.roles[turn.role].network
     if len(cast.values):
         memory = cast.values[turn.agent]
         for slot in range(len(memory) if turn.is_first else 0):

@@ -33,6 +33,7 @@ class ScoreView(QWidget):
         self.table = having(QTreeWidget(), rootIsDecorated=False, uniformRowHeights=True, alternatingRowColors=True)
         self.table.setHeaderLabels(["Term or metric", "Value", "Weight", "Adds"])
         self.table.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.table.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
         self.table.header().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         stack(self, self.summary, self.table, growing=self.table)
         player.simulated.connect(self._show)

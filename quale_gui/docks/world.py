@@ -75,16 +75,17 @@ class WorldDock(QWidget):
             kind = "Solo fitness" if outcome.recording.world.founders > 1 else "Fitness"
             count = len(self._selection.scenarios)
             scope = f" in {count:,} scenarios. Here" if count > 1 else ""
-            self.verdict.setText(f"{kind} {outcome.score.fitness:.4f}{scope}: {behaviour}.")
+            self.verdict.setText(f"{kind} {outcome.score.fitness:.5g}{scope}: {behaviour}.")
 
 
 def _narrow_choice(tip: str) -> QComboBox:
     return having(
-        QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents), toolTip=tip, maximumWidth=150
+        QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents), toolTip=tip, maximumWidth=112
     )
 
 
 def _offer(box: QComboBox, choices: list[str]) -> None:
     box.clear()
     box.addItems(choices)
+    box.view().setMinimumWidth(box.view().sizeHintForColumn(0) + 32)
     box.setVisible(len(choices) > 1)

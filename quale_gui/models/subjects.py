@@ -12,9 +12,9 @@ from quale_core.neat.population import NOBODY, Origin, first_population
 from quale_core.runs.evolution import Generation
 from quale_core.runs.experiment import Experiment
 from quale_core.runs.playback import Staging
-from quale_core.worlds.world import same_kind
 from quale_core.runs.presets import bundled_champion
 from quale_core.runs.store.reader import Best
+from quale_core.worlds.world import same_kind
 from quale_gui.models.selection import Company, Subject
 
 _MOST_FOUNDERS = 2000
@@ -24,7 +24,7 @@ def starting_subject(experiment: Experiment, preset: str | None) -> Subject:
     """What there is to watch before any evolution."""
     stage = experiment.whole_task
     if preset:
-        return Subject(bundled_champion(preset).genome, f"The bundled {preset} champion", experiment, stage)
+        return Subject(bundled_champion(preset).genome, "Bundled champion", experiment, stage)
     population = first_population(stage.world.ports, stage.neat.model_copy(update={"population": 1}), seed=0)
     return Subject(unpack(population.genomes, 0, stage.world.ports), "A random genome", experiment, stage)
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from quale_core.runs.history import history_row
-from quale_core.runs.presets import preset_names
+from quale_core.runs.presets import bundled_champion, preset_names
 from quale_core.runs.scoring import evaluate
 from tests.gui.user import Button
 from tests.making import bad_files, experiment, generations
@@ -72,7 +72,7 @@ def test_every_preset_opens_with_a_champion_that_plays_and_evolves(user):
     user.press("Ctrl+P")
     for name in preset_names():
         user.open_preset(name)
-        assert user.docks.world.title.text() == f"The bundled {name} champion"
+        assert user.genome == bundled_champion(name).genome
         at_rest = user.docks.world.view.grab().toImage()
         user.press("End")
         assert user.docks.world.view.grab().toImage() != at_rest

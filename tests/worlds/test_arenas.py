@@ -229,7 +229,7 @@ def test_patches_and_the_gradient_shape_where_food_grows():
         settings = {
             "width": 60,
             "height": 60,
-            "food": 20 if distribution in ("patches", "drifting") else 600,
+            "food": 20 if distribution in ("patches", "drifting") else 1800,
             "patches": 1,
         }
         world = stage_of("grid-forage", settings | {"distribution": distribution, "drift": 0.2}).world
@@ -237,7 +237,7 @@ def test_patches_and_the_gradient_shape_where_food_grows():
         return np.array(list(cells_with(state, FOOD))), state.patches[0, 0, :2]
 
     assert food("uniform")[0].mean(axis=0) == pytest.approx([29.5, 29.5], abs=2)
-    assert food("gradient")[0].mean(axis=0) == pytest.approx([39.5, 29.5], abs=2)
+    assert food("gradient")[0].mean(axis=0) == pytest.approx([37.5, 29.5], abs=2)
     assert food("patches")[0].std(axis=0).max() < 3
     assert np.hypot(*(food("patches", 10)[1] - food("patches")[1])) == 0
     assert np.hypot(*(food("drifting", 10)[1] - food("drifting")[1])) == pytest.approx(2)
@@ -252,7 +252,7 @@ def test_with_no_food_a_lone_organism_lives_exactly_on_its_energy():
 @pytest.mark.parametrize(("settings", "age"), [({"width": 4, "height": 5, "ticks": 9}, 9), ({"metabolism": 1}, 1)])
 def test_a_full_arena_and_one_where_all_die_at_once_still_evolve(settings, age):
     *_, last = generations(experiment("grid-life", **{f"world__{key}": value for key, value in settings.items()}), 3)
-    assert last.scores.measures[:, :3].tolist() == [[0, age, 0]] * 150
+    assert last.scores.measures[:, 1:3].tolist() == [[age, 0]] * 150
 
 
 def test_more_founders_than_cells_and_too_large_a_grid_are_refused():

@@ -50,7 +50,7 @@ def whose_turn(habitat: Habitat, arena: int, position: int) -> Turn:
     state = habitat[1]
     agent = int(state.order[arena, position])
     body = state.bodies[agent]
-    return Turn(agent, int(body.id), body.founder - arena * (len(state.lineages) // len(state.arenas)), body.age == 0)
+    return Turn(agent, int(body.id), int(body.founder), body.age == 0)
 
 
 @inlined

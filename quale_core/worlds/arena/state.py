@@ -56,6 +56,7 @@ class Arena:
     living: int  # during a tick, the newly dead still count
     born: int
     empty: int  # cells
+    harmful: int  # meals
 
 
 class Lineage:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from quale_core.jit.compile import inlined
-from quale_core.jit.random import bell, below, chance, uniform
+from quale_core.jit.random import bell, below, uniform
 from quale_core.worlds.arena.state import (
     DRIFTING,
     DRINKS,
@@ -45,6 +45,7 @@ def put_item(state: Arenas, arena: int, x: int, y: int, content: int) -> None:
     state.items[arena, supply, 0, index], state.items[arena, supply, 1, index] = x, y
     state.stock[arena, supply] += 1
     state.arenas[arena].empty -= 1
+    state.arenas[arena].harmful += content == POISON
 
 
 @inlined
@@ -54,6 +55,7 @@ def take_item(state: Arenas, arena: int, x: int, y: int) -> None:
     items, last = state.items[arena, supply], state.stock[arena, supply]
     items[0, index], items[1, index] = items[0, last], items[1, last]
     state.item_index[arena, items[1, index], items[0, index]] = index
+    state.arenas[arena].harmful -= state.cells[arena, y, x] == POISON
     state.cells[arena, y, x] = EMPTY
     state.arenas[arena].empty += 1
 
@@ -86,7 +88,10 @@ def regrow(ground: Ground, state: Arenas, arena: int) -> None:
         state.owed[arena, supply] += ground.regrowth[supply] - owed
         for _ in range(min(owed, ground.levels[supply] - state.stock[arena, supply], state.arenas[arena].empty)):
             x, y = empty_cell(ground, state, arena, ground.distribution if supply == MEALS else UNIFORM)
-            meal = POISON if ground.poison and chance(state.streams[arena], ground.poison) else FOOD
+            # Drawn at random, poison would take over the arena of an agent that leaves it alone.
+            meal = (
+                POISON if state.arenas[arena].harmful + 0.5 < ground.poison * (state.stock[arena, MEALS] + 1) else FOOD
+            )
             put_item(state, arena, x, y, meal if supply == MEALS else WATER)
 
 

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from quale_core.jit.compile import inlined, kernel
 from quale_core.jit.random import below
 from quale_core.jit.records import Floats
@@ -25,6 +27,9 @@ SENSORS = (
     "prev_eat",
 )
 OUTPUTS = ("move", "turn_left", "turn_right", "eat")
+
+# By a cell's content: one sum counts food in its upper half and organisms in its lower.
+_COUNTED = np.array([{FOOD: 2**32, BODY: 1}.get(content, 0) for content in range(FOOD + 1)])
 
 
 class Life(NamedTuple):
@@ -63,13 +68,14 @@ def _sense(habitat: Habitat, agent: int, sensors: Floats) -> None:
 
 @inlined
 def _count_around(ground: Ground, state: Arenas, body: Body, radius: int) -> tuple[int, int]:
-    food = organisms = 0
-    west, east = max(body.x - radius, 0), min(body.x + radius + 1, ground.width)
+    cells, counts = state.cells[body.arena], 0
     for y in range(max(body.y - radius, 0), min(body.y + radius + 1, ground.height)):
-        for content in state.cells[body.arena, y, west:east]:
-            food += content == FOOD
-            organisms += content == BODY
-    return food, organisms
+        # A `while` keeps LLVM from vectorising a loop that is too short to gain by it.
+        x = max(body.x - radius, 0)
+        while x <= body.x + radius and x < ground.width:
+            counts += _COUNTED[cells[np.uint64(y), np.uint64(x)]]
+            x += 1
+    return counts >> 32, counts % 2**32
 
 
 @inlined

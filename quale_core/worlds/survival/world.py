@@ -41,5 +41,5 @@ class SurvivalWorld(ArenaWorld):
 
     def describe(self, measures: Floats) -> str:
         eaten, poisoned, drunk = measures[-3:]
-        harmful = f" and {poisoned:.3g} harmful" if self.settings.poison else ""
+        harmful = f" (+{poisoned:.3g} bad)" if self.settings.poison else ""
         return f"lived {measures[0]:,.0f} ticks, ate {eaten:.3g}{harmful}, drank {drunk:.3g}"
