@@ -1,15 +1,13 @@
 """The `quale` command: the core's commands, and opening the window."""
 
-from collections.abc import Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Callable, Sequence
+from importlib import import_module
+from typing import Annotated
 
 import typer
 
 from quale_core.cli.app import build_app, run_app
-
-if TYPE_CHECKING:
-    from quale_core.runs.store.reader import RunReader
+from quale_core.cli.terminal import Pictures
 
 app = build_app()
 
@@ -34,14 +32,20 @@ def open_window(
     raise typer.Exit(show_window(source))
 
 
-def _draw_plot(run: "RunReader", chart: str, path: Path) -> None:
-    from quale_gui.display import start_qt
+def _offscreen(module: str, function: str) -> Callable[..., None]:
+    def draw(*arguments: object) -> None:
+        from quale_gui.display import start_qt
 
-    start_qt(offscreen=True)
-    from quale_gui.plots.figure import save_run_plot
+        start_qt(offscreen=True)
+        getattr(import_module(f"quale_gui.{module}"), function)(*arguments)
 
-    save_run_plot(run, chart, path)
+    return draw
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    run_app(app, arguments, _draw_plot)
+    pictures = Pictures(
+        plot=_offscreen("plots.figure", "save_run_plot"),
+        genome=_offscreen("editor.figure", "save_genome_figure"),
+        curves=_offscreen("studies.figure", "save_curves"),
+    )
+    run_app(app, arguments, pictures)

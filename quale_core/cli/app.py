@@ -1,12 +1,12 @@
 """The commands that need no window, and how any command ends."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import typer
 
 from quale_core.cli import evolve, examine, export, presets
-from quale_core.cli.terminal import say
+from quale_core.cli.terminal import Pictures, say
 from quale_core.errors import QualeError
 
 
@@ -18,9 +18,9 @@ def build_app() -> typer.Typer:
     return app
 
 
-def run_app(app: typer.Typer, arguments: Sequence[str] | None, draw_plot: Callable[..., None]) -> None:
+def run_app(app: typer.Typer, arguments: Sequence[str] | None, pictures: Pictures) -> None:
     try:
-        app(arguments, prog_name="quale", obj=draw_plot)
+        app(arguments, prog_name="quale", obj=pictures)
     except QualeError as error:
         say(f"quale: {error}")
         sys.exit(2)

@@ -32,8 +32,7 @@ def export(
     check_outputs([champion, history, plot], force, inputs=[path])
     with RunReader(path) as run:
         if plot:
-            # The core cannot draw. The program that runs these commands lends it a function that can.
-            context.obj(run, chart, plot)
+            context.obj.plot(run, chart, plot)
         if champion and generation is None:
             last = run.checkpoint().generation
             save_genome(last.experiment.saved(last.champion_genome(), last.stage), champion)

@@ -3,9 +3,9 @@
 import json
 import math
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import typer
 
@@ -21,6 +21,14 @@ Overrides = Annotated[
 Seed = Annotated[int | None, typer.Option(help="Use this seed, not the experiment's.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Force = Annotated[bool, typer.Option("--force", help="Overwrite files that exist.")]
+
+
+class Pictures(NamedTuple):
+    """The core cannot draw. The program that runs its commands lends these, as the context's `obj`."""
+
+    plot: Callable[..., None]
+    genome: Callable[..., None]
+    curves: Callable[..., None]  # of a study
 
 
 def overrides_from(overrides: list[str] | None, **options: int | None) -> list[str]:

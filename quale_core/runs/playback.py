@@ -138,7 +138,8 @@ class Recording:
         world, strokes, nodes = self.world, self.staging.strokes, episode.cast.networks.most_neurons
         keyframes = _KEYFRAME_BYTES // (world.bytes_per_episode + episode.cast.values.nbytes + 4096) + 1
         spacing = max(_NODE_TICKS_BETWEEN_KEYFRAMES // (nodes * len(self.founders)), world.ticks // keyframes + 1)
-        blocks, kept, stride = [], 0, 1
+        blocks: list[Floats] = []
+        kept, stride = 0, 1
         while True:
             for stroke in strokes:
                 if stroke.tick == episode.tick:

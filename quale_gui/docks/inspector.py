@@ -1,6 +1,7 @@
 """The selection's properties: where it came from, and how its fitness adds up."""
 
 import math
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTabWidget, QTreeWidget, QTreeWidgetItem, QWidget
@@ -53,7 +54,9 @@ class ScoreView(QWidget):
             f"enabled and {len(outcome.dead.connections)} dead. {subject.origin}"
         )
         helps = {**world.terms, **world.metrics, **world.population_metrics}
-        rows = [(name, value, weights[name], value * weights[name] + 0.0) for name, value in score.terms.items()]
+        rows: list[tuple[Any, ...]] = [
+            (name, value, weights[name], value * weights[name] + 0.0) for name, value in score.terms.items()
+        ]
         for name, *numbers in [*rows, *score.metrics.items()]:
             item = QTreeWidgetItem(
                 self.table, [str(name), *("–" if math.isnan(number) else f"{number:.5g}" for number in numbers)]

@@ -45,7 +45,7 @@ def note_visit(state: Arenas, agent: int) -> None:
         index = (index + 1) % len(tiles)
     bit = np.uint64(1) << np.uint64(body.y % 8 * 8 + body.x % 8)
     body.visited += not tiles[index].cells & bit
-    tiles[index].number, tiles[index].cells = number, tiles[index].cells | bit  # type: ignore[assignment]
+    tiles[index].number, tiles[index].cells = number, tiles[index].cells | bit
     state.visits[body.arena, body.y, body.x] += 1
 
 

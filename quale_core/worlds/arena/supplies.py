@@ -123,5 +123,6 @@ def nearest_item(ground: Ground, state: Arenas, body: Body, supply: int) -> tupl
     least = _FAR
     for index in range(stock):
         x, y = np.int64(xs[index]), np.int64(ys[index])
-        least = min(least, (((x - here_x) ** 2 + (y - here_y) ** 2) << 2 * _BITS) + (y << _BITS) + x)
+        key = (((x - here_x) ** 2 + (y - here_y) ** 2) << 2 * _BITS) + (y << _BITS) + x
+        least = min(least, int(key))
     return (least % 2**_BITS - here_x, (least >> _BITS) % 2**_BITS - here_y) if stock else (0, 0)
