@@ -4,7 +4,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from quale_core.runs.warmup import warm_up
-from quale_core.worlds.catalogue import KINDS
+from quale_core.worlds.catalogue import ALL_KINDS
+from quale_core.worlds.own import trust, workers
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
@@ -16,9 +17,20 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def compiled_kernels():
-    for kind in KINDS:
+    for kind in ALL_KINDS:
         for _ in warm_up(kind):
             pass
+
+
+@pytest.fixture(autouse=True)
+def nothing_trusted(monkeypatch):
+    monkeypatch.setattr(trust, "_TRUSTED", set())
+
+
+@pytest.fixture(scope="module", autouse=True)
+def no_idle_workers():
+    yield
+    workers.dismiss_workers()
 
 
 @pytest.fixture(autouse=True)

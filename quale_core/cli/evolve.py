@@ -26,10 +26,19 @@ if TYPE_CHECKING:
     from quale_core.runs.run import Run
 
 Generations = Annotated[int | None, typer.Option(help="How many generations to evaluate in all.")]
-Threads = Annotated[int | None, typer.Option(min=1, max=1024, help="The default is one for each core.")]
+Threads = Annotated[
+    int | None,
+    typer.Option(
+        min=1,
+        max=1024,
+        help="The default is one for each core. With 1, your own world stays in this process, for a debugger.",
+    ),
+]
+Trust = Annotated[bool, typer.Option("--trust", help="Agree to run the Python code that the run or genome names.")]
 
 
 def run(
+    context: typer.Context,
     source: ExperimentName,
     seed: Seed = None,
     generations: Generations = None,
@@ -49,7 +58,9 @@ def run(
     from quale_core.genome.packed import slots
     from quale_core.runs.experiment_file import load_experiment
     from quale_core.runs.run import Run
+    from quale_core.worlds.own.workers import in_this_process
 
+    context.with_resource(in_this_process(threads == 1))
     experiment = load_experiment(source, overrides_from(overrides, seed=seed, generations=generations))
     founder = load_genome(founder_path).genome if founder_path else None
     if founder:
@@ -62,21 +73,26 @@ def run(
 
 
 def resume(
+    context: typer.Context,
     path: RunPath,
     generations: Generations = None,
     overrides: Overrides = None,
     threads: Threads = None,
+    trusted: Trust = False,
     as_json: AsJson = False,
 ) -> None:
     """Continue a run, exactly as if it had never stopped unless settings are changed."""
-    from quale_core.runs.experiment import Experiment
-    from quale_core.runs.experiment_file import overridden
+    from quale_core.runs.own_code import reloaded
     from quale_core.runs.run import Run
+    from quale_core.worlds.own.workers import in_this_process
 
+    context.with_resource(in_this_process(threads == 1))
     with Run.resume(path) as resumed:
         with located(path):
-            changes = overrides_from(overrides, generations=generations)
-            resumed.change(Experiment.from_table(overridden(resumed.experiment.table(), changes)))
+            before = resumed.experiment
+            resumed.change(reloaded(before, overrides_from(overrides, generations=generations), trusted))
+        if "world.file_hash" in resumed.experiment.differences(before) and not resumed.is_over:
+            say("The world's file has been edited. The run marks the change, and scores its champion again.")
         if resumed.is_over and resumed.last:
             finished = resumed.last.number + 1 >= resumed.experiment.general.generations
             fix = "a larger --generations" if finished else "--set stop_when_solved=false"
@@ -89,7 +105,20 @@ def _evolve(run: "Run", threads: int | None, as_json: bool) -> None:
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
     from quale_core.jit.threads import Crew, usable_cores
+    from quale_core.worlds.own.check import unrepeatable
+    from quale_core.worlds.own.code import Fault
+    from quale_core.worlds.own.workers import is_in_users_code
+    from quale_core.worlds.own.world import OwnWorld
 
+    def interrupt(_: int, frame: object) -> None:
+        """Ctrl-C stops between slices of work, never in the middle of saving."""
+        crew.cancel.set()
+        if is_in_users_code(frame):
+            raise KeyboardInterrupt
+
+    world = run.experiment.whole_task.world
+    has_code = isinstance(world, OwnWorld) and bool(world.settings.program)
+    way_on = f"quale resume {run.file.path}{' --trust' if has_code else ''}"
     columns = (
         "generation",
         MofNCompleteColumn(),
@@ -101,19 +130,25 @@ def _evolve(run: "Run", threads: int | None, as_json: bool) -> None:
     bar = progress.add_task("", total=run.experiment.general.generations)
     with run, Crew(threads or usable_cores()) as crew:
         say(f"The run is kept in {run.file.path}")
-        # Ctrl-C stops between slices of work, never in the middle of saving.
-        previous = signal.signal(signal.SIGINT, lambda *_: crew.cancel.set())
+        previous = signal.signal(signal.SIGINT, interrupt)
         try:
-            compile_kernels(run.experiment.whole_task.world.kind)
+            compile_kernels(world.kind)
+            if isinstance(world, OwnWorld) and has_code and not run.is_over:
+                for problem in unrepeatable(world, crew):
+                    say(problem)
             with progress:
                 while not run.is_over:
                     run.step(crew)
                     assert run.last
                     fitness = f"champion {run.last.champion.fitness:.4f}"
                     progress.update(bar, completed=run.last.number + 1, description=fitness)
-        except Cancelled:
-            say(f"Interrupted. To go on: quale resume {run.file.path}")
+        except (Cancelled, KeyboardInterrupt):
+            say(f"Interrupted. To go on: {way_on}")
             raise typer.Exit(130) from None
+        except Fault as error:
+            if not run.last:
+                raise
+            raise Fault(f"{error}\nThe run is kept up to generation {run.last.number}. To go on: {way_on}") from None
         finally:
             run.save()
             signal.signal(signal.SIGINT, previous)

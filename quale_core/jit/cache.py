@@ -13,6 +13,7 @@ import platformdirs
 
 _CORE = Path(__file__).parent.parent
 _PACKAGES_WITH_KERNELS = ("jit", "genome", "network", "neat", "worlds", "runs")
+_WITHOUT_KERNELS = _CORE / "worlds" / "own"
 _KEPT_FOR_SECONDS = 14 * 24 * 3600
 
 
@@ -22,7 +23,7 @@ def cache_folder() -> Path:
     digest = hashlib.sha256(f"{_CORE} {sys.version} {version('numba')}".encode())
     for package in _PACKAGES_WITH_KERNELS:
         for source in sorted((_CORE / package).rglob("*.py")):
-            if b"quale_core.jit" in (text := source.read_bytes()):
+            if source.parent != _WITHOUT_KERNELS and b"quale_core.jit" in (text := source.read_bytes()):
                 digest.update(text)
     return platformdirs.user_cache_path("quale") / "kernels" / digest.hexdigest()[:16]
 

@@ -1,6 +1,9 @@
 """The decorators for compiled code, none of which may raise or check its arguments."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -12,15 +15,40 @@ F = TypeVar("F", bound=Callable[..., Any])
 _INNER = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
-def kernel(function: F) -> F:
-    """An entry point that Python calls. It releases the GIL, and is cached on disk."""
-    # Numba reads this global while decorating; other code in the process keeps its own folder.
-    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder())
+@contextmanager
+def caching_in(folder: Path) -> Iterator[None]:
+    """Numba reads this global while decorating; other code in the process keeps its own folder."""
+    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
-        options = {"error_model": "numpy", "no_cfunc_wrapper": True}
-        return cast(F, numba.njit(function, cache=True, nogil=True, **options))
+        yield
     finally:
         numba.config.CACHE_DIR = theirs
+
+
+def kernel(function: F) -> F:
+    """An entry point that Python calls. It releases the GIL, and is cached on disk."""
+    with caching_in(cache_folder()):
+        options = {"error_model": "numpy", "no_cfunc_wrapper": True}
+        return cast(F, numba.njit(function, cache=True, nogil=True, **options))
+
+
+def specialised(compiled: F) -> F:
+    """For a kernel that is called every tick, always with the types of its first call, array layouts included.
+
+    Working out the types of a tuple of record arrays takes Numba longer than a small network takes to run.
+    """
+    if numba.config.DISABLE_JIT:
+        return compiled
+    entry = None
+
+    @wraps(compiled, updated=())
+    def call(*arguments: Any) -> Any:
+        nonlocal entry
+        if entry is None:
+            entry = cast(Any, compiled).compile(tuple(map(numba.typeof, arguments)))
+        return entry(*arguments)
+
+    return cast(F, call)
 
 
 def inner(function: F) -> F:

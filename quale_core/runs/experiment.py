@@ -17,6 +17,9 @@ from quale_core.genome.packed import LINK_GENE, NODE_GENE
 from quale_core.jit.records import Floats
 from quale_core.neat.settings import NeatSettings
 from quale_core.worlds.catalogue import build_world
+from quale_core.worlds.own.finding import UNNAMED, Access
+from quale_core.worlds.own.settings import FIXED
+from quale_core.worlds.own.world import OwnWorld
 from quale_core.worlds.world import World, same_kind
 
 SECTIONS = ("world", "fitness", "neat")
@@ -81,16 +84,20 @@ class Experiment:
     overrides: tuple[Table, ...]  # what each phase sets
 
     @classmethod
-    def from_table(cls, table: object) -> Self:
+    def from_table(cls, table: object, access: Access = UNNAMED) -> Self:
         file = _File.checked(table)
-        whole = _stage(file, _Sections())
+        whole = _stage(file, _Sections(), access)
+        if is_own := isinstance(whole.world, OwnWorld):
+            file = file.model_copy(update={"world": whole.table()["world"]})
         stages: list[Stage] = []
         overrides = []
         for number, phase in enumerate(file.phase, 1):
             with located(f"phase {number}"):
                 if number > 1 and phase.until <= file.phase[number - 2].until:
                     raise QualeError("until should be later than that of the phase before it.")
-                stage = _stage(file, phase, phase=number, name=phase.name, until=phase.until)
+                if is_own and (fixed := [key for key in lower_keys(phase.world) if key in FIXED]):
+                    raise QualeError(f"a phase cannot change world.{fixed[0]}. Let it set world.options instead.")
+                stage = _stage(file, phase, UNNAMED, phase=number, name=phase.name, until=phase.until)
                 if not same_kind(stage.world, whole.world):
                     raise QualeError("a phase cannot change the world's sensors, outputs or terms.")
             stages.append(stage)
@@ -142,11 +149,11 @@ class Experiment:
         return next((stage for stage in self.stages if stage.phase == phase), self.whole_task)
 
 
-def _stage(base: _Sections, changes: _Sections, **identity: Any) -> Stage:
+def _stage(base: _Sections, changes: _Sections, access: Access, **identity: Any) -> Stage:
     world_table, fitness, neat_table = (
         lower_keys(getattr(base, section)) | lower_keys(getattr(changes, section)) for section in SECTIONS
     )
-    world, neat = build_world(world_table), NeatSettings.checked(neat_table, "neat")
+    world, neat = build_world(world_table, access), NeatSettings.checked(neat_table, "neat")
     for term in fitness:
         if term not in world.terms:
             hint = suggestion(term, world.terms, "fitness.")

@@ -7,27 +7,46 @@ from textwrap import wrap
 from typing import Any
 
 import tomlkit
+from pydantic.fields import FieldInfo
 
 from quale_core.errors import QualeError, located, suggestion
 from quale_core.files.declaration import Declaration, lower_keys, unit_of
 from quale_core.files.text import read_text
+from quale_core.jit.threads import Crew
 from quale_core.runs.experiment import SECTIONS, Experiment, Table
+from quale_core.runs.history import history_columns
 from quale_core.runs.presets import preset_names, preset_text
+from quale_core.worlds.own.finding import Access
+from quale_core.worlds.own.settings import DERIVED, FIXED
 
 
-def load_experiment(source: str | Path, overrides: Iterable[str] = ()) -> Experiment:
-    """Load a preset by name, or a TOML file. An override is `key=value`, as for `--set`."""
+def load_experiment(source: str | Path, overrides: Iterable[str] = (), crew: Crew | None = None) -> Experiment:
+    """Load a preset by name, or a TOML file. An override is `key=value`, as for `--set`.
+
+    Naming a file is agreement to run the world that it names. A crew can cancel the loading of that.
+    """
     path = Path(source)
     with located(source):
         if isinstance(source, str) and source.lower() in preset_names() and not path.is_file():
             table = parse_toml(preset_text(source.lower()))
         elif path.suffix.lower() == ".json":
             raise QualeError("an experiment is a preset or a TOML file. To start from a genome, use --from.")
+        elif path.suffix.lower() == ".py":
+            raise QualeError('this is Python. Name it in an experiment: [world] with kind = "python" and file = "...".')
         elif path.exists() or path.suffix:
             table = {"name": path.stem} | lower_keys(parse_toml(read_text(path)))
         else:
             raise QualeError(f"there is no such preset or file. {suggestion(str(source), preset_names())}")
-        return Experiment.from_table(overridden(table, overrides))
+        return named_experiment(overridden(table, overrides), path.parent, crew)
+
+
+def named_experiment(table: Table, folder: Path, crew: Crew | None = None) -> Experiment:
+    """One that the user asked for, so that its world is trusted, and is found from this folder."""
+    experiment = Experiment.from_table(table, Access(folder, crew))
+    columns = history_columns(experiment.whole_task.world)
+    if taken := [name for name in columns if columns.count(name) > 1]:
+        raise QualeError(f"a history has its own column {taken[0]}, so no term or metric can have that name.")
+    return experiment
 
 
 def parse_toml(text: str) -> Table:
@@ -50,7 +69,17 @@ def parse_value(text: str) -> Any:
 
 
 def format_value(value: Any) -> str:
-    return str(tomlkit.item(_short(value)).as_string())
+    return _exactly(value if isinstance(value, dict) else _short(value))
+
+
+def _exactly(value: Any) -> str:
+    """On one line. Within a table, a world's own options keep their types."""
+    if isinstance(value, dict):
+        pairs = (f"{tomlkit.key(key).as_string()} = {_exactly(entry)}" for key, entry in value.items())
+        return f"{{{', '.join(pairs)}}}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_exactly, value))}]"
+    return str(tomlkit.item(value).as_string())
 
 
 def _short(value: Any) -> Any:
@@ -105,10 +134,16 @@ def format_phases(phases: list[Table]) -> str:
     return "\n".join(lines)
 
 
+def shown_settings(declaration: Declaration) -> dict[str, FieldInfo]:
+    """Those that a user sets, with any that say which world this is first."""
+    fields = sorted(type(declaration).model_fields.items(), key=lambda field: field[0] not in FIXED)
+    return {name: field for name, field in fields if name not in DERIVED}
+
+
 def _help(declaration: Declaration) -> dict[str, str]:
     return {
         name: f"{field.description} ({unit_of(field)})" if unit_of(field) else str(field.description)
-        for name, field in type(declaration).model_fields.items()
+        for name, field in shown_settings(declaration).items()
     }
 
 

@@ -17,6 +17,7 @@ from quale_core.neat.settings import NeatSettings
 from quale_core.network.decode import decode
 from quale_core.runs.experiment import Stage
 from quale_core.worlds.cast import NO_TRACE, Cast, Span, Trace, new_cast
+from quale_core.worlds.own.world import OwnWorld
 from quale_core.worlds.world import MAX_TICKS, State, World
 
 _MOST_ROLES = 2048  # in one batch: enough to keep the lanes full, few enough to stay in the cache
@@ -156,6 +157,9 @@ def cast_for(state: State, genomes: Packed, network_of_role: Ints, founders: int
 
 def play(world: World, state: State, cast: Cast, until: int, crew: Crew, trace: Trace = NO_TRACE) -> None:
     """Advance every episode to a tick, or to its end."""
+    if isinstance(world, OwnWorld):
+        world.play(state, cast, until, crew, trace)
+        return
     networks = cast.networks
     budget = 1 + min(_SYNAPSE_TICKS_PER_SLICE // (networks.most_synapses + networks.most_neurons + 1), _TICKS_PER_SLICE)
     while not world.advance(state, cast, Span(until, budget, trace)):
@@ -171,7 +175,8 @@ def _parts(units: int, episodes: int, genomes: Packed, world: World, threads: in
     roles = units * episodes * founders
     memory = units * episodes * world.bytes_per_episode + roles * len(genomes.nodes) // genomes.size * 8
     count = max(math.ceil(roles / _MOST_ROLES), math.ceil((memory + 16 * len(genomes.links)) / _MOST_BYTES))
-    busy = min(threads, max(1, roles * world.ticks // _WORTH_A_THREAD))
+    # A user's world shares each batch among the threads itself.
+    busy = 1 if isinstance(world, OwnWorld) else min(threads, max(1, roles * world.ticks // _WORTH_A_THREAD))
     count = min(math.ceil(count / busy) * busy, units)
     return [slice(units * part // count, units * (part + 1) // count) for part in range(count)]
 

@@ -3,14 +3,19 @@
 import sys
 from collections.abc import Iterator
 
+import numpy as np
+
 from quale_core.genome.packed import unpack
 from quale_core.jit import cache
 from quale_core.jit.threads import Crew
 from quale_core.neat.population import first_population
+from quale_core.network.calling import Network
 from quale_core.runs.evolution import next_generation
 from quale_core.runs.experiment import Experiment
 from quale_core.runs.lineage import line_of
-from quale_core.runs.scoring import evaluate
+from quale_core.runs.scoring import evaluate, stage_episodes
+from quale_core.worlds.lockstep import decide
+from quale_core.worlds.own.finding import OWN_KINDS
 
 STEPS = 3
 
@@ -18,10 +23,16 @@ STEPS = 3
 def warm_up(kind: str) -> Iterator[str]:
     """Compile the engine and a world, or load them from the cache. Yields what each step is about to do."""
     yield f"the {kind} world"
-    experiment = Experiment.from_table({"world": {"kind": kind}, "neat": {"population": 2}})
+    # A user's world is not at hand, and needs only the kernels that run networks for it.
+    built_in = "table" if kind in OWN_KINDS else kind
+    experiment = Experiment.from_table({"world": {"kind": built_in}, "neat": {"population": 2}})
     stage = experiment.whole_task
     population = first_population(stage.world.ports, stage.neat, seed=0)
-    evaluate(unpack(population.genomes, 0, stage.world.ports), stage)
+    genome = unpack(population.genomes, 0, stage.world.ports)
+    evaluate(genome, stage)
+    if kind in OWN_KINDS:
+        agents, sensors = np.zeros(1, np.int64), np.zeros((1, population.genomes.sensors))
+        decide(stage_episodes(population.genomes, stage.world, agents)[1], agents, sensors, Network(genome)(sensors))
     yield "speciation"
     first = next_generation(None, experiment, Crew())
     line_of(population.origins, 0)

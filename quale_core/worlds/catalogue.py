@@ -7,6 +7,7 @@ from quale_core.errors import QualeError, suggestion
 from quale_core.files.declaration import Declaration, lower_keys
 from quale_core.worlds.grid.settings import GridSettings
 from quale_core.worlds.grid.world import GridWorld
+from quale_core.worlds.own.finding import OWN_KINDS, UNNAMED, Access, build_own_world
 from quale_core.worlds.poles.settings import PolesSettings
 from quale_core.worlds.poles.world import PolesWorld
 from quale_core.worlds.rail.settings import RailSettings
@@ -24,14 +25,17 @@ KINDS: dict[str, tuple[type[Declaration], Callable[[Any], World]]] = {
     "table": (TableSettings, TableWorld),
     "poles": (PolesSettings, PolesWorld),
 }
+ALL_KINDS = (*KINDS, *OWN_KINDS)
 
 
-def build_world(table: Mapping[str, Any]) -> World:
+def build_world(table: Mapping[str, Any], access: Access = UNNAMED) -> World:
     table = lower_keys(table)
     if "kind" not in table:
-        raise QualeError(f"world.kind is missing. The choices are {', '.join(KINDS)}.")
+        raise QualeError(f"world.kind is missing. The choices are {', '.join(ALL_KINDS)}.")
     kind = str(table["kind"]).strip().lower()
+    if kind in OWN_KINDS:
+        return build_own_world(OWN_KINDS[kind].checked(table, "world"), access)
     if kind not in KINDS:
-        raise QualeError(f"world.kind is {kind!r}, which is not a world. {suggestion(kind, KINDS)}")
+        raise QualeError(f"world.kind is {kind!r}, which is not a world. {suggestion(kind, ALL_KINDS)}")
     settings, world = KINDS[kind]
     return world(settings.checked(table, "world"))

@@ -30,6 +30,7 @@ class World(ABC):
     columns: tuple[str, ...]  # what a trace records after each tick
     ticks: int  # the most that an episode of a fixed or drawn scenario lasts
     bytes_per_episode: int
+    has_ticks = True  # if not, an episode is scored in one go: nothing to step through, trace or fork
     has_exam = False
     is_arena = False  # whether an episode can hold several agents
     founders = 1  # how many genomes share an episode during evolution
@@ -89,4 +90,4 @@ class World(ABC):
 
 def same_kind(one: World, other: World) -> bool:
     """Whether genomes and histories carry over from one to the other."""
-    return (one.ports, one.terms, one.metrics) == (other.ports, other.terms, other.metrics)
+    return (one.ports, [*one.terms], [*one.metrics]) == (other.ports, [*other.terms], [*other.metrics])
