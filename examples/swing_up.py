@@ -27,8 +27,10 @@ def push(carts, outputs):
         cart.speed += acceleration * SECONDS
         cart.x += cart.speed * SECONDS
         cart.spin += (1.5 * (9.8 * cart.sin - acceleration * cart.cos) - 0.1 * cart.spin) * SECONDS
-        cart.angle += cart.spin * SECONDS
-        cart.sin, cart.cos = math.sin(cart.angle), math.cos(cart.angle)
+        # The tip moves along its tangent, and is pulled back to the pole's length.
+        turn = cart.spin * SECONDS
+        shrink = 1 / math.sqrt(1 + turn * turn)
+        cart.sin, cart.cos = (cart.sin + turn * cart.cos) * shrink, (cart.cos - turn * cart.sin) * shrink
         cart.height += (cart.cos + 1) / 2
         off_track[row] = abs(cart.x) > TRACK
     return off_track
@@ -43,7 +45,7 @@ class SwingUp(SteppingWorld):
 
     def start(self, random):
         angle = math.pi + random.uniform(-0.3, 0.3)
-        pole = {"angle": angle, "sin": math.sin(angle), "cos": math.cos(angle), "spin": 0}
+        pole = {"sin": math.sin(angle), "cos": math.cos(angle), "spin": 0}
         return {"x": random.uniform(-0.5, 0.5), "speed": 0, "height": 0, **pole}
 
     def sense(self, state):

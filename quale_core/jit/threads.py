@@ -34,17 +34,22 @@ class Crew:
     def share(self, work: Callable[[Job], None], jobs: Sequence[Job]) -> None:
         """Do every job, on whichever thread is free. One job alone never leaves the calling thread."""
         waiting: SimpleQueue[Job] = SimpleQueue()
+        failed = Event()
         for job in jobs:
             waiting.put(job)
 
         def drain() -> None:
-            while True:
+            while not failed.is_set():
                 self.check()
                 try:
                     job = waiting.get_nowait()
                 except Empty:
                     return
-                work(job)
+                try:
+                    work(job)
+                except BaseException:
+                    failed.set()
+                    raise
 
         others = [self._pool.submit(drain) for _ in range(min(self.threads, len(jobs)) - 1)]
         drain()

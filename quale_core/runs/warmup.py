@@ -14,7 +14,7 @@ from quale_core.runs.evolution import next_generation
 from quale_core.runs.experiment import Experiment
 from quale_core.runs.lineage import line_of
 from quale_core.runs.scoring import evaluate, stage_episodes
-from quale_core.worlds.lockstep import decide
+from quale_core.worlds.lockstep import Lockstep
 from quale_core.worlds.own.finding import OWN_KINDS
 
 STEPS = 3
@@ -32,7 +32,8 @@ def warm_up(kind: str) -> Iterator[str]:
     evaluate(genome, stage)
     if kind in OWN_KINDS:
         agents, sensors = np.zeros(1, np.int64), np.zeros((1, population.genomes.sensors))
-        decide(stage_episodes(population.genomes, stage.world, agents)[1], agents, sensors, Network(genome)(sensors))
+        Lockstep(stage_episodes(population.genomes, stage.world, agents)[1]).decide(agents, sensors)
+        Network(genome)(sensors)
     yield "speciation"
     first = next_generation(None, experiment, Crew())
     line_of(population.origins, 0)

@@ -1,5 +1,7 @@
 """The widget that shows the selection's world on the canvas made for it."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QWheelEvent
@@ -8,10 +10,13 @@ from quale_core.runs.playback import Frame, Stroke
 from quale_core.worlds.arena.state import FOOD
 from quale_core.worlds.arena.world import ArenaWorld
 from quale_gui.canvases.grid import Board, board_of, draw_grid
+from quale_gui.canvases.own import draw_own
+from quale_gui.canvases.pictures import Pictures
 from quale_gui.canvases.poles import draw_poles
 from quale_gui.canvases.scene import Canvas, Look, Scene, Sheet
 from quale_gui.canvases.table import draw_table
 from quale_gui.canvases.track import draw_track
+from quale_gui.docks.signals import SignalsView
 from quale_gui.drawing import Drawing
 from quale_gui.models.workbench import Workbench
 from quale_gui.theme import Theme
@@ -40,6 +45,13 @@ class WorldView(Drawing):
         self._painting = False
         self._pointer = QPointF()
         self._adds_food = True
+        self.pictures = Pictures(self, bench)
+        signals = SignalsView(bench.player)
+        signals.setParent(self)
+        signals.hide()
+        own = partial(draw_own, pictures=self.pictures, signals=signals)
+        self._canvases = CANVASES | {"python": Canvas(own, ticks_per_second=25), "gymnasium": Canvas(own, 50)}
+        self.pictures.changed.connect(self.update)
         self.setMinimumSize(360, 150)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         bench.player.ticked.connect(self.update)
@@ -58,7 +70,7 @@ class WorldView(Drawing):
             world = selection.subject.stage.world
             start = None if world.is_arena else world.start(np.array([selection.scenarios[selection.scenario]]))
             scene = Scene(Frame(0, start, {}, np.zeros(0)), None, None, look)
-        CANVASES[world.kind].draw(Sheet(painter, area, theme), world, scene)
+        self._canvases[world.kind].draw(Sheet(painter, area, theme), world, scene)
 
     def show_heat(self, shown: bool) -> None:
         self._heat = shown
@@ -115,5 +127,5 @@ class WorldView(Drawing):
     def _suit_the_world(self) -> None:
         if (kind := self._bench.selection.subject.stage.world.kind) != self._kind:
             self._kind, self._zoom, self._pan = kind, 1.0, QPointF()
-            self._bench.player.set_speed(CANVASES[kind].ticks_per_second)
+            self._bench.player.set_speed(self._canvases[kind].ticks_per_second)
             self.update()

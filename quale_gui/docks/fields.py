@@ -38,6 +38,7 @@ class Field(QObject):
         super().__init__()
         self._is_text = annotation is str
         self._given: Any = None
+        self._locked = False
         self.widget: QWidget
         if annotation is bool:
             self.widget = QCheckBox()
@@ -53,6 +54,10 @@ class Field(QObject):
             self.widget.textEdited.connect(self.edited)
             self.widget.returnPressed.connect(self.entered)
         self.setParent(self.widget)
+
+    def lock(self) -> None:
+        """Show text that can be copied, but not changed."""
+        self._locked = True
 
     def value(self) -> Any:
         if isinstance(self.widget, QCheckBox):
@@ -73,7 +78,7 @@ class Field(QObject):
         elif isinstance(self.widget, QLineEdit):
             too_long = isinstance(value, list) and len(value) > _MOST_ENTRIES
             text = f"{len(value):,} entries: edit them in the file" if too_long else None
-            self.widget.setReadOnly(too_long)
+            self.widget.setReadOnly(too_long or self._locked)
             self.widget.setText(text or (value if self._is_text else format_value(value)))
             self.widget.setCursorPosition(0)
             self._text = self.widget.text()

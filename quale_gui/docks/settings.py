@@ -16,7 +16,8 @@ from PySide6.QtWidgets import (
 from quale_core.errors import QualeError, located
 from quale_core.files.declaration import Declaration, unit_of
 from quale_core.runs.experiment import SECTIONS, Experiment, Table
-from quale_core.runs.experiment_file import format_phases, parse_toml
+from quale_core.runs.experiment_file import format_phases, parse_toml, shown_settings
+from quale_core.worlds.own.settings import DERIVED, FIXED
 from quale_gui.docks.fields import Field, help_of
 from quale_gui.labels import plain_label, plain_tip
 from quale_gui.models.evolution import Evolution
@@ -111,6 +112,8 @@ class SettingsDock(QWidget):
         grid.setColumnStretch(1, 1)
         for row, (key, annotation, unit, text) in enumerate(rows):
             self.fields[prefix + key] = field = Field(annotation)
+            if prefix == "world." and key in FIXED:
+                field.lock()
             field.edited.connect(self._check)
             field.entered.connect(self.apply)
             field.widget.setWhatsThis(text)
@@ -124,6 +127,8 @@ class SettingsDock(QWidget):
 
     def _read(self) -> Experiment:
         table: Table = {section: {} for section in SECTIONS}
+        in_force = self._evolution.experiment.whole_task.world.settings
+        table["world"] = in_force.model_dump(mode="json", include=set(DERIVED))
         for name, field in self.fields.items():
             section, _, key = name.rpartition(".")
             (table[section] if section else table)[key] = field.value()
@@ -147,5 +152,5 @@ class SettingsDock(QWidget):
 
 
 def _rows(declaration: Declaration) -> list[Row]:
-    fields = type(declaration).model_fields.items()
+    fields = shown_settings(declaration).items()
     return [(key, declared.annotation, unit_of(declared), help_of(declared)) for key, declared in fields]

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, QProcess, Signal
 from quale_core.jit import cache
 from quale_core.jit.threads import Crew
 from quale_core.runs import warmup
+from quale_core.worlds.own.workers import dismiss_workers
 from quale_gui.workers.job import Job
 
 
@@ -39,6 +40,7 @@ class Compiler(QObject):
         self._child.kill()
         self._child.waitForFinished()
         self.loader.close()
+        dismiss_workers()
 
     def _compile(self) -> None:
         if cache.is_filled(self._wanted[0]):

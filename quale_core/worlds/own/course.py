@@ -52,7 +52,7 @@ class Course:
         blocks, stop = [], self.tick
         while leg:
             blocks.append(leg.outputs[: stop - leg.first])
-            leg, stop = leg.before, leg.first
+            stop, leg = leg.first, leg.before
         return np.concatenate(blocks[::-1])
 
     def extend(self, leg: Leg) -> None:

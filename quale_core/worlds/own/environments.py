@@ -20,7 +20,9 @@ class GymnasiumRules(SteppingRules):
         except ImportError:
             raise QualeError('Gymnasium is not installed. Install it with: pip install "quale[gym]"') from None
         self._gymnasium, self._id = gymnasium, id
-        self._options = {"disable_env_checker": True} | options | ({"max_episode_steps": ticks} if ticks else {})
+        self._options: dict[str, Any] = (
+            {"disable_env_checker": True} | options | ({"max_episode_steps": ticks} if ticks else {})
+        )
         self.spare: dict[bool, list[Any]] = {False: [], True: []}  # by whether they render
         self.spare[False].append(env := self.take(drawn=False))
         self._seen, self._acts, spaces = env.observation_space, env.action_space, gymnasium.spaces
@@ -46,7 +48,8 @@ class GymnasiumRules(SteppingRules):
     def take(self, drawn: bool) -> Any:
         if self.spare[drawn]:
             return self.spare[drawn].pop()
-        return self._gymnasium.make(self._id, **self._options | ({"render_mode": "rgb_array"} if drawn else {}))
+        options: dict[str, Any] = self._options | ({"render_mode": "rgb_array"} if drawn else {})
+        return self._gymnasium.make(self._id, **options)
 
     def start(self, scenarios: Ints, drawn: bool, beat: Beat) -> Batch:
         return _Environments(self, scenarios, drawn, beat)

@@ -10,7 +10,7 @@ import numpy as np
 from quale_core.errors import QualeError
 from quale_core.jit.records import Flags, Floats, Ints, Rows
 from quale_core.worlds.cast import Cast, Role
-from quale_core.worlds.lockstep import decide
+from quale_core.worlds.lockstep import Lockstep
 from quale_core.worlds.own.code import Code
 from quale_core.worlds.own.environments import GymnasiumRules
 from quale_core.worlds.own.python_file import FunctionRules, python_rules
@@ -56,11 +56,10 @@ def play(setup: Setup, order: Order, beat: Beat) -> Played:
         measures = rules.score(order.past.scenarios, cast, beat)
     else:
         live = _caught_up(setup, order.past, False, beat)
-        keeps = order.traced or order.until < setup.ticks
+        keeps, networks = order.traced or order.until < setup.ticks, Lockstep(cast)
         while live.tick < order.until and len(living := live.batch.living):
             beat()
-            outputs = np.empty((len(living), width))
-            finite = decide(cast, living, live.batch.sense(), outputs)
+            outputs, finite = networks.decide(living, live.batch.sense())
             if keeps:
                 kept.append(np.zeros((agents, width)))
                 kept[-1][living] = outputs
@@ -92,7 +91,7 @@ class _Live:
     def step(self, outputs: Floats, finite: bool) -> None:
         self.tick += 1
         if not finite:
-            broken = ~np.isfinite(outputs).all(axis=1)
+            broken = np.count_nonzero(~np.isfinite(outputs), axis=1) > 0
             by_agent = np.empty((len(self._lengths), outputs.shape[1]))
             by_agent[self.batch.living], self._broken[self.batch.living] = outputs, broken
             self._end(broken)

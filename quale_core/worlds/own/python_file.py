@@ -196,32 +196,34 @@ class _Rows(Batch):
     def __init__(self, world: SteppingWorld, description: Description, state: Any) -> None:
         self._world, self._description, self._all, self._state = world, description, state, state
         self.living = self._agents = np.arange(len(state))
+        self._tick = 0
 
     def sense(self) -> Floats:
         sense, names, rows = self._world.sense, self._description["sensors"], len(self._state)
-        given, sensors = sense(self._state), np.empty((rows, len(names)))
+        given = sense(self._state)
         if not isinstance(given, list | tuple):
-            sensors[:] = _numbers(sense, "the sensors, a row for each episode", given, sensors.shape)
+            sensors = _numbers(sense, "the sensors, a row for each episode", given, (rows, len(names)))
         elif len(given) != len(names):
             raise fault_in(sense, f"returned {len(given)} columns, but there are {len(names)} sensors.")
         else:
+            sensors = np.empty((rows, len(names)))
             for column, name in enumerate(names):
                 sensors[:, column] = _numbers(sense, name, given[column], (rows,))
-        if not np.isfinite(sensors).all():
+        if np.count_nonzero(np.isfinite(sensors)) < sensors.size:
             row, column = np.argwhere(~np.isfinite(sensors))[0]
             value = "NaN" if np.isnan(sensors[row, column]) else "infinity"
-            raise fault_in(sense, f"returned {value} for the sensor {names[column]} in tick {self._state['tick'][0]}.")
+            raise fault_in(sense, f"returned {value} for the sensor {names[column]} in tick {self._tick}.")
         return sensors
 
     def act(self, outputs: Floats) -> Flags:
-        given, ended = self._world.act(self._state, outputs), np.zeros(len(outputs), np.bool_)
-        if given is not None:
-            flags = _numbers(self._world.act, "which episodes have ended", given, ended.shape)
-            if flags.dtype != np.bool_:
-                raise fault_in(self._world.act, "should return nothing, or True for each episode that has ended.")
-            ended[:] = flags
-        self._state["tick"] += 1
-        return ended
+        act, rows = self._world.act, len(outputs)
+        given = act(self._state, outputs)
+        ended: Any = _numbers(act, "which episodes have ended", False if given is None else given, (rows,))
+        if ended.dtype.kind != "b":
+            raise fault_in(act, "should return nothing, or True for each episode that has ended.")
+        self._tick += 1
+        self._state["tick"] = self._tick
+        return np.asarray(ended) if ended.ndim else np.full(rows, ended)
 
     def end(self, rows: Flags) -> None:
         left = len(rows) - int(rows.sum())

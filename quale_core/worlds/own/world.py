@@ -22,8 +22,9 @@ from quale_core.worlds.world import Trial, World
 _FIXED, _DRAWN, _EXAM = range(3)
 _SEEDS = 2**30  # of each of those sorts, which share none. Many libraries take only 32 bits.
 _FIRST_SITTING = 20
-_STANDARD_ERRORS = 2
+_STANDARD_ERRORS = 3
 _MOST_ENVIRONMENTS = 256  # in one worker at a time
+_FEWEST_ROWS = 10  # worth a worker: a small batch costs little more than one row
 _CALLS_PER_THREAD = 4  # for a function, whose cost may differ much from genome to genome
 
 
@@ -82,9 +83,10 @@ class OwnWorld(World):
         played = self._in_workers([order(agents) for agents in shares], crew)
         for agents, each in zip(shares, played, strict=True):
             cast.roles[agents], state.measures[agents] = each.cast.roles, each.measures
-            for ours, theirs in ((cast.values, each.cast.values), (cast.dice, each.cast.dice)):
-                if len(ours):
-                    ours[agents] = theirs
+            if len(cast.values):
+                cast.values[agents] = each.cast.values
+            if len(cast.dice):
+                cast.dice[agents] = each.cast.dice
         leg = Leg(course.leg, course.tick, _joined([each.outputs for each in played], shares))
         if traced:
             rows = _joined([each.rows for each in played], shares)
@@ -125,7 +127,10 @@ class OwnWorld(World):
             # Agents with one seed stay together, since they may share an environment.
             count = math.ceil(len(scenarios) / _MOST_ENVIRONMENTS / threads) * threads
             return np.array_split(scenarios.argsort(kind="stable"), min(count, len(scenarios)))
-        count = threads if self.has_ticks or threads == 1 else threads * _CALLS_PER_THREAD
+        if self.has_ticks:
+            count = min(threads, math.ceil(len(scenarios) / _FEWEST_ROWS))
+        else:
+            count = threads * _CALLS_PER_THREAD if threads > 1 else 1
         return np.array_split(np.arange(len(scenarios)), min(count, len(scenarios)))
 
     def _in_workers(self, orders: list[Order], crew: Crew) -> list[Played]:
