@@ -2,7 +2,7 @@
 
 import signal
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -126,7 +126,10 @@ def _evolve(run: "Run", threads: int | None, as_json: bool) -> None:
         TimeElapsedColumn(),
         TextColumn("{task.description}"),
     )
-    progress = Progress(*columns, console=Console(stderr=True), refresh_per_second=5, disable=run.is_over)
+    # A bar that redraws itself would write over a debugger's prompt.
+    debuggable = has_code and threads == 1
+    lively: dict[str, Any] = dict.fromkeys(("auto_refresh", "redirect_stdout", "redirect_stderr"), not debuggable)
+    progress = Progress(*columns, console=Console(stderr=True), refresh_per_second=5, disable=run.is_over, **lively)
     bar = progress.add_task("", total=run.experiment.general.generations)
     with run, Crew(threads or usable_cores()) as crew:
         say(f"The run is kept in {run.file.path}")
@@ -141,7 +144,7 @@ def _evolve(run: "Run", threads: int | None, as_json: bool) -> None:
                     run.step(crew)
                     assert run.last
                     fitness = f"champion {run.last.champion.fitness:.4f}"
-                    progress.update(bar, completed=run.last.number + 1, description=fitness)
+                    progress.update(bar, completed=run.last.number + 1, description=fitness, refresh=debuggable)
         except (Cancelled, KeyboardInterrupt):
             say(f"Interrupted. To go on: {way_on}")
             raise typer.Exit(130) from None

@@ -3,19 +3,16 @@
 import sys
 from collections.abc import Iterator
 
-import numpy as np
-
 from quale_core.genome.packed import unpack
 from quale_core.jit import cache
 from quale_core.jit.threads import Crew
 from quale_core.neat.population import first_population
-from quale_core.network.calling import Network
 from quale_core.runs.evolution import next_generation
 from quale_core.runs.experiment import Experiment
 from quale_core.runs.lineage import line_of
-from quale_core.runs.scoring import evaluate, stage_episodes
-from quale_core.worlds.lockstep import Lockstep
+from quale_core.runs.scoring import evaluate
 from quale_core.worlds.own.finding import OWN_KINDS
+from quale_core.worlds.own.host import load_kernels
 
 STEPS = 3
 
@@ -28,12 +25,9 @@ def warm_up(kind: str) -> Iterator[str]:
     experiment = Experiment.from_table({"world": {"kind": built_in}, "neat": {"population": 2}})
     stage = experiment.whole_task
     population = first_population(stage.world.ports, stage.neat, seed=0)
-    genome = unpack(population.genomes, 0, stage.world.ports)
-    evaluate(genome, stage)
+    evaluate(unpack(population.genomes, 0, stage.world.ports), stage)
     if kind in OWN_KINDS:
-        agents, sensors = np.zeros(1, np.int64), np.zeros((1, population.genomes.sensors))
-        Lockstep(stage_episodes(population.genomes, stage.world, agents)[1]).decide(agents, sensors)
-        Network(genome)(sensors)
+        load_kernels()
     yield "speciation"
     first = next_generation(None, experiment, Crew())
     line_of(population.origins, 0)

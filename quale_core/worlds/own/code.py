@@ -3,6 +3,7 @@
 import inspect
 import linecache
 import re
+import sysconfig
 import traceback
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -11,6 +12,8 @@ from typing import Any, NamedTuple
 from quale_core.errors import QualeError
 
 _LONGEST_CAUSE = 1500
+_ESCAPE = r"\\(x[0-9a-f]{2}|u[0-9a-f]{4}|U000[0-9a-f]{5})"
+_LIBRARIES = (Path(__file__).parents[2], *map(Path, map(sysconfig.get_path, ("stdlib", "purelib", "platlib"))))
 
 
 class Code(NamedTuple):
@@ -45,9 +48,8 @@ def raised(code: Code, error: BaseException) -> Fault:
 
 def died(code: Code, last_words: str, status: int, timeout: float) -> Fault:
     """`last_words` are from `faulthandler`, which escapes what is not ASCII."""
-    own = Path(code.folder).glob("*.py") if code.folder else []
-    paths = {str(path).encode("ascii", "backslashreplace").decode(): str(path) for path in own}
-    places = [(paths.get(file, file), int(line)) for file, line in re.findall(r'File "(.*)", line (\d+)', last_words)]
+    text = re.sub(_ESCAPE, lambda escape: chr(int(escape[0][2:], 16)), last_words)
+    places = [(file, int(line)) for file, line in re.findall(r'File "(.*)", line (\d+)', text)]
     if last_words.startswith("Timeout"):
         cause = f"the world gave no answer for {timeout:g} s, and was stopped. If it is only slow, raise world.timeout."
     else:
@@ -59,8 +61,15 @@ def died(code: Code, last_words: str, status: int, timeout: float) -> Fault:
 def _placed(code: Code, places: Iterable[tuple[str, int]], cause: str) -> Fault:
     """Places go from the innermost call outward."""
     for file, line in places:
-        if line and (file == code.name or (code.folder and Path(file).parent == Path(code.folder))):
+        if line and _is_users(code, Path(file)):
             linecache.checkcache(file)
             lines = code.source.split("\n") if file == code.name else linecache.getlines(file)
             return Fault(f"{file}, line {line}: {cause}\n    {''.join(lines[line - 1 : line]).strip()}")
     return Fault(f"{code.name}: {cause}")
+
+
+def _is_users(code: Code, file: Path) -> bool:
+    package = re.split("[.:]", code.name)[0] if code.kind == "gymnasium" and code.folder else None
+    if str(file) == code.name or package in (file.stem, *file.parts):
+        return True
+    return bool(code.folder) and file.is_relative_to(code.folder) and not any(map(file.is_relative_to, _LIBRARIES))

@@ -34,9 +34,8 @@ class Leg:
         if not (self.start and self.rows is not None and self.first <= tick < self.stop):
             return False
         values = self.start.values[0] if tick == self.first else self.rows[tick - self.first - 1]
-        return self.start.networks is cast.networks and np.array_equal(
-            values[: cast.networks.most_neurons], cast.values.ravel(), equal_nan=True
-        )
+        same = self.start.networks is cast.networks and self.start.roles[0].network == cast.roles[0].network
+        return same and np.array_equal(values[: cast.networks.most_neurons], cast.values.ravel(), equal_nan=True)
 
 
 @dataclass

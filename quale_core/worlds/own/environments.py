@@ -32,6 +32,7 @@ class GymnasiumRules(SteppingRules):
         sensors, outputs = spaces.flatdim(self._seen), spaces.flatdim(self._acts)
         if sensors + outputs > MAX_NODES:
             raise QualeError(f"its {sensors + outputs:,} observations and actions pass the limit of {MAX_NODES:,}.")
+        self._choices = [self._acts.start + index for index in range(outputs)] if self.is_discrete else []
         self._sees_box, threshold = isinstance(self._seen, spaces.Box), env.spec.reward_threshold
         self.description = {
             "sensors": tuple(f"obs_{index}" for index in range(sensors)),
@@ -68,7 +69,7 @@ class GymnasiumRules(SteppingRules):
     def actions(self, outputs: Floats) -> list[Any]:
         space = self._acts
         if self.is_discrete:
-            return list((outputs.argmax(axis=1) + space.start).tolist())
+            return [self._choices[index] for index in outputs.argmax(axis=1).tolist()]
         low, high = space.low.ravel().astype(float), space.high.ravel().astype(float)
         bounded = np.isfinite(low) & np.isfinite(high)
         start, end = np.where(bounded, low, -1), np.where(bounded, high, 1)

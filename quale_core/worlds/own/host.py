@@ -2,14 +2,19 @@
 
 import json
 import sys
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from quale_core.errors import QualeError
+from quale_core.genome.genome import Genome, Node
+from quale_core.genome.packed import pack, ports_of
+from quale_core.jit.random import Stream
 from quale_core.jit.records import Flags, Floats, Ints, Rows
-from quale_core.worlds.cast import Cast, Role
+from quale_core.network.calling import Network
+from quale_core.network.decode import decode
+from quale_core.worlds.cast import Cast, Role, new_cast
 from quale_core.worlds.lockstep import Lockstep
 from quale_core.worlds.own.code import Code
 from quale_core.worlds.own.environments import GymnasiumRules
@@ -36,13 +41,25 @@ class Order(NamedTuple):
     cast: Cast
     until: int
     traced: bool
+    kept: bool  # whether someone may go on from where it ends, or draw it
 
 
 class Played(NamedTuple):
-    cast: Cast  # without its networks
+    roles: Rows[Role]
+    values: Floats
+    dice: Rows[Stream]
     measures: Floats
     outputs: Floats  # by tick, agent and output; no ticks if the episodes were only scored
     rows: Floats  # by tick and agent: its slots, then its measures; no ticks unless traced
+
+
+@cache
+def load_kernels() -> None:
+    """Those that run networks for a user's world."""
+    genome = Genome((Node(0, "input", "in"), Node(1, "output", "out")), ())
+    agents, sensors = np.zeros(1, np.int64), np.zeros((1, 1))
+    Lockstep(new_cast(decode(pack([genome], ports_of(genome))), agents, 1, 0)).decide(agents, sensors)
+    Network(genome)(sensors)
 
 
 def describe(setup: Setup, _: None, beat: Beat) -> Description:
@@ -56,11 +73,11 @@ def play(setup: Setup, order: Order, beat: Beat) -> Played:
         measures = rules.score(order.past.scenarios, cast, beat)
     else:
         live = _caught_up(setup, order.past, False, beat)
-        keeps, networks = order.traced or order.until < setup.ticks, Lockstep(cast)
+        networks = Lockstep(cast)
         while live.tick < order.until and len(living := live.batch.living):
             beat()
             outputs, finite = networks.decide(living, live.batch.sense())
-            if keeps:
+            if order.kept:
                 kept.append(np.zeros((agents, width)))
                 kept[-1][living] = outputs
             live.step(outputs, finite)
@@ -71,7 +88,7 @@ def play(setup: Setup, order: Order, beat: Beat) -> Played:
         if len(live.batch.living):
             _KEPT[False] = setup, Past(order.past.scenarios, np.concatenate([order.past.outputs, kept])), live
     trace = np.array(rows).reshape(len(rows), agents, cast.networks.most_neurons + measures.shape[1])
-    return Played(cast._replace(networks=None), measures, np.array(kept).reshape(-1, agents, width), trace)  # type: ignore[arg-type]
+    return Played(cast.roles, cast.values, cast.dice, measures, np.array(kept).reshape(-1, agents, width), trace)
 
 
 def picture(setup: Setup, past: Past, beat: Beat) -> Picture:

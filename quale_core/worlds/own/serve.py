@@ -1,6 +1,6 @@
 """A worker process. Its standard input and output are the line to Quale, so what a world prints goes to stderr.
 
-Each message is a pickled `bytes`, itself a pickle, so that reading one imports nothing. An empty one cancels.
+Each message is a pickled `bytes`, itself a pickle, so that a broken one leaves the line in order. An empty one cancels.
 """
 
 import faulthandler
@@ -14,6 +14,7 @@ from typing import BinaryIO
 
 import psutil
 
+from quale_core.worlds.own import host
 from quale_core.worlds.own.code import raised
 
 _SECONDS_BETWEEN_BEATS = 0.1
@@ -73,6 +74,8 @@ def serve() -> None:
     threading.Thread(target=_listen, args=(line, requests, watchdog), daemon=True).start()
     while True:
         task, setup, argument, timeout = pickle.loads(requests.get())
+        if task is host.play:
+            host.load_kernels()  # Quale's own time does not count toward the timeout
         try:
             watchdog.start(timeout)
             reply = task(setup, argument, watchdog.beat)

@@ -62,11 +62,11 @@ class Found(Declaration):
 class OwnSettings(Declaration):
     kind: str
     episodes: Whole = setting(
-        3, "Drawn anew for each generation, if the world is random.", "episodes", ge=1, le=_MOST_EPISODES
+        3, "How many are drawn anew for each generation, if the world is random.", ge=1, le=_MOST_EPISODES
     )
-    fixed_episodes: Whole = setting(10, "These decide the champion.", "episodes", ge=1, le=_MOST_EPISODES)
+    fixed_episodes: Whole = setting(10, "These decide the champion.", ge=1, le=_MOST_EPISODES)
     exam: Whole = setting(
-        100, "Further ones, in which a solution must clearly reach the goal too.", "episodes", ge=0, le=_MOST_EPISODES
+        100, "Further ones, in which a solution must clearly reach the goal too.", ge=0, le=_MOST_EPISODES
     )
     goal: Annotated[dict[str, Real], AfterValidator(lower_keys)] = setting(
         {}, "The least mean of each term that solves the task, as in {reward = 475}. Empty means the world's own."

@@ -29,7 +29,12 @@ Result = TypeVar("Result")
 
 _SECONDS_BETWEEN_CHECKS = 0.02
 _SECONDS_TO_STOP = 0.1  # after which a cancelled worker is killed
-_DEFAULTS = {"OMP_NUM_THREADS": "1", "PYGAME_HIDE_SUPPORT_PROMPT": "1", "SDL_AUDIODRIVER": "dummy"}
+_DEFAULTS = {
+    "OMP_NUM_THREADS": "1",
+    "PYGAME_HIDE_SUPPORT_PROMPT": "1",
+    "SDL_AUDIODRIVER": "dummy",
+    "SDL_VIDEODRIVER": "dummy",
+}
 
 
 class _Worker:
@@ -42,7 +47,7 @@ class _Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=_DEFAULTS | os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-            start_new_session=True,  # Ctrl-C is for Quale, which then stops its workers
+            process_group=0,  # Ctrl-C is for Quale, which then stops its workers
         )
         self._replies: SimpleQueue[bytes | str] = SimpleQueue()
         self._reader = threading.Thread(target=self._read, name="quale-worker", daemon=True)

@@ -20,7 +20,7 @@ from quale_core.worlds.own.workers import call
 from quale_core.worlds.world import Trial, World
 
 _FIXED, _DRAWN, _EXAM = range(3)
-_SEEDS = 2**30  # of each of those sorts, which share none. Many libraries take only 32 bits.
+_SEEDS = 10**6  # of each of those sorts, which share none
 _FIRST_SITTING = 20
 _STANDARD_ERRORS = 3
 _MOST_ENVIRONMENTS = 256  # in one worker at a time
@@ -75,18 +75,19 @@ class OwnWorld(World):
         if traced and not len(cast.values):
             cast = cast._replace(values=np.zeros((len(cast.roles), cast.networks.most_neurons)))
         start, past = _some(cast, np.arange(len(cast.roles))), course.outputs()
+        kept = traced or until < self.ticks or len(cast.roles) == 1
 
         def order(agents: Ints) -> Order:
-            return Order(Past(state.scenarios[agents], past[:, agents]), _some(cast, agents), until, traced)
+            return Order(Past(state.scenarios[agents], past[:, agents]), _some(cast, agents), until, traced, kept)
 
         shares = self._shares(state.scenarios, crew.threads)
         played = self._in_workers([order(agents) for agents in shares], crew)
         for agents, each in zip(shares, played, strict=True):
-            cast.roles[agents], state.measures[agents] = each.cast.roles, each.measures
+            cast.roles[agents], state.measures[agents] = each.roles, each.measures
             if len(cast.values):
-                cast.values[agents] = each.cast.values
+                cast.values[agents] = each.values
             if len(cast.dice):
-                cast.dice[agents] = each.cast.dice
+                cast.dice[agents] = each.dice
         leg = Leg(course.leg, course.tick, _joined([each.outputs for each in played], shares))
         if traced:
             rows = _joined([each.rows for each in played], shares)
