@@ -1,6 +1,6 @@
 """Whole generations of the compiled example, beside the same task in plain Python under neat-python.
 
-    python -m benchmarks.own_world_speed [--generations 20] [--seed 10001] [--cores N]
+    python -m benchmarks.own_world_speed [--generations 20] [--seed 10001] [--cores N] [--set neat.population=400]
 
 Both have the same cores and episodes, and their workers already up. They evolve different networks, whose episodes
 differ in length, so the ratio is that of ticks per second.
@@ -24,6 +24,7 @@ from quale_core.jit.threads import Crew, usable_cores
 from quale_core.runs.evolution import next_generation
 from quale_core.runs.experiment import Experiment
 from quale_core.runs.experiment_file import load_experiment
+from quale_core.runs.warmup import warm_up
 
 EXAMPLE = Path(__file__).parent.parent / "examples" / "swing_up.toml"
 
@@ -90,8 +91,10 @@ def main() -> None:
     parser.add_argument("--generations", type=int, default=20)
     parser.add_argument("--seed", type=int, default=10001)
     parser.add_argument("--cores", type=int, default=usable_cores())
+    parser.add_argument("--set", action="append", default=[])
     options = parser.parse_args()
-    experiment = load_experiment(EXAMPLE, [f"seed={options.seed}", f"generations={options.generations}"])
+    experiment = load_experiment(EXAMPLE, [*options.set, f"seed={options.seed}", f"generations={options.generations}"])
+    list(warm_up("python"))
     costs = []
     for name, timed in (("neat-python", time_peer), ("Quale", time_quale)):
         clock, ticks, fitness = timed(experiment, options.cores)

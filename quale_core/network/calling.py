@@ -38,11 +38,11 @@ class Network:
         first, last = networks.start[index], networks.start[index + 1] - 1
         sources = networks.synapses["source"][networks.neurons["first"][first] : networks.neurons["stop"][last]]
         self._remembers = bool(sources.max(initial=0) >= DELAYED)
+        self.broken = False  # whether an output has ever not been a finite number
         self.reset()
 
     def reset(self) -> None:
         """Forget the calls so far."""
-        self.broken = False  # whether an output since then was not a finite number
         self._rows: int | None = None
         self._values = np.zeros((1, 2 * self._networks.most_neurons))
 

@@ -146,3 +146,12 @@ def test_ctrl_c_stops_a_hung_world_and_keeps_the_run(threads):
     assert bool(family) == (threads > 1) and not any(each.is_running() for each in family)
     with RunReader(Path("a.quale")) as run:
         assert run.generations() >= 3
+
+
+def test_loading_a_world_that_hangs_can_be_cancelled():
+    dismiss_workers()
+    crew = Crew()
+    threading.Timer(0.3, crew.cancel.set).start()
+    with pytest.raises(Cancelled):
+        load_experiment(write_world("while True: pass"), crew=crew)
+    assert not workers()
