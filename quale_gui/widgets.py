@@ -1,16 +1,20 @@
 """Short ways to put widgets together."""
 
+from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import (
     QApplication,
     QDialog,
     QDialogButtonBox,
     QFormLayout,
     QFrame,
+    QHBoxLayout,
     QLayout,
+    QPushButton,
     QScrollArea,
+    QSizePolicy,
     QVBoxLayout,
     QWidget,
 )
@@ -36,6 +40,27 @@ def stack(parent: QWidget, *parts: QWidget | QLayout, growing: QWidget | None) -
         else:
             layout.addWidget(part, stretch=part is growing)
     return layout
+
+
+def row(*parts: QWidget | None) -> QHBoxLayout:
+    """The parts from left to right. None, or a label that takes any width, fills what is left."""
+    layout = having(QHBoxLayout(), spacing=4)
+    layout.setContentsMargins(6, 3, 4, 3)
+    for part in parts:
+        if part is None:
+            layout.addStretch()
+        else:
+            layout.addWidget(part, stretch=part.sizePolicy().horizontalPolicy() == QSizePolicy.Policy.Ignored)
+    return layout
+
+
+def button(text: str, tip: str, do: Callable[[], object]) -> QPushButton:
+    """A click leaves the focus where it was, so that Space still plays."""
+    made = having(QPushButton(text), toolTip=tip)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.clicked.connect(finish_typing)
+    made.clicked.connect(lambda: do())
+    return made
 
 
 def scrolling(widget: QWidget) -> QScrollArea:

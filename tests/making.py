@@ -6,6 +6,7 @@ from pathlib import Path
 
 from hypothesis import strategies as st
 
+from quale_core.genome.edits import change_genes
 from quale_core.genome.file import format_genome
 from quale_core.genome.genome import ACTIVATIONS, AGGREGATIONS, Connection, Genome, Node
 from quale_core.genome.packed import Ports
@@ -33,6 +34,10 @@ def wired(ports, links=(), **biases):
         for innovation, (source, target, weight, *delayed) in enumerate(links)
     )
     return Genome(tuple(nodes), tuple(connections))
+
+
+def changed(genome, gene, **fields):
+    return change_genes(genome, {gene: fields})
 
 
 @st.composite
@@ -71,7 +76,7 @@ def generations(experiment, count, threads=1, founder=None):
     last = None
     with Crew(threads) as crew:
         for _ in range(count):
-            last = next_generation(last, experiment, crew, founder)
+            last = next_generation(last, experiment, crew, [founder] if founder and not last else [])
             yield last
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import typer
 
-from quale_core.cli import evolve, examine, export, presets
+from quale_core.cli import evaluation, evolve, explain, export, inspection, presets
 from quale_core.cli.terminal import Pictures, say
 from quale_core.errors import QualeError
 
@@ -13,7 +13,16 @@ from quale_core.errors import QualeError
 def build_app() -> typer.Typer:
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
     app.command("list")(presets.list_presets)
-    for command in (presets.new, evolve.run, evolve.resume, examine.evaluate, examine.inspect, export.export):
+    for command in (
+        presets.new,
+        evolve.run,
+        evolve.resume,
+        export.export,
+        evaluation.evaluate,
+        inspection.inspect,
+        explain.simplify,
+        explain.audit,
+    ):
         app.command()(command)
     return app
 

@@ -5,14 +5,17 @@ from typing import Annotated
 
 import typer
 
-from quale_core.cli.terminal import Force, RunPath, check_outputs, say
+from quale_core.cli.terminal import Force, Pictures, check_outputs, say
 from quale_core.errors import QualeError
 from quale_core.files.text import replacing
 
 
 def export(
     context: typer.Context,
-    path: RunPath,
+    path: Annotated[Path, typer.Argument(metavar="RUN|GENOME", help="A .quale run file, or a genome's JSON file.")],
+    to: Annotated[
+        Path | None, typer.Option(metavar="F", help="Write a genome as .svg, .pdf, .png, .dot or .py.")
+    ] = None,
     champion: Annotated[Path | None, typer.Option(metavar="F.json", help="Write the champion here.")] = None,
     generation: Annotated[
         int | None, typer.Option(help="With --champion, take this generation's best genome instead.")
@@ -22,11 +25,20 @@ def export(
     chart: Annotated[str, typer.Option(help="Which: fitness, terms, species, complexity or behaviour.")] = "fitness",
     force: Force = False,
 ) -> None:
-    """Take results out of a run."""
+    """Take results out of a run, or write a genome as a picture or a program."""
     from quale_core.genome.file import save_genome
     from quale_core.runs.history import write_numbers
     from quale_core.runs.store.reader import RunReader
 
+    if to and (champion or history or plot or generation is not None):
+        raise QualeError(
+            "--to is for a genome, and --champion, --history and --plot are for a run. Export one at a time."
+        )
+    if to:
+        _export_genome(path, to, force, context.obj)
+        return
+    if path.suffix.lower() == ".json":
+        raise QualeError(f"{path}: say what to write the genome as, with --to F.svg, .pdf, .png, .dot or .py.")
     if not champion and (generation is not None or not (history or plot)):
         raise QualeError("say what to export: --champion F.json (for --generation too), --history F.csv or --plot F.")
     check_outputs([champion, history, plot], force, inputs=[path])
@@ -43,3 +55,15 @@ def export(
             with replacing(history) as file:
                 write_numbers(file, run.columns(), [run.summary().history])
     say(f"Wrote {' and '.join(str(file) for file in (champion, history, plot) if file)}.")
+
+
+def _export_genome(path: Path, to: Path, force: bool, pictures: Pictures) -> None:
+    from quale_core.exchange.texts import TEXTS, save_as_text
+    from quale_core.genome.file import load_genome
+
+    if to.suffix.lower() not in (".svg", ".pdf", ".png", *TEXTS):
+        raise QualeError(f"{to}: the name should end in .svg, .pdf, .png, .dot or .py.")
+    genome = load_genome(path).genome
+    check_outputs([to], force, inputs=[path])
+    (save_as_text if to.suffix.lower() in TEXTS else pictures.genome)(genome, to)
+    say(f"Wrote {to}.")

@@ -18,6 +18,9 @@ Overrides = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Override a setting, as in world.sight=500. Repeatable."),
 ]
+On = Annotated[
+    str | None, typer.Option(metavar="EXPERIMENT", help="A preset or TOML file. The default is the genome's own.")
+]
 Seed = Annotated[int | None, typer.Option(help="Use this seed, not the experiment's.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Force = Annotated[bool, typer.Option("--force", help="Overwrite files that exist.")]
@@ -33,6 +36,11 @@ class Pictures(NamedTuple):
 
 def overrides_from(overrides: list[str] | None, **options: int | None) -> list[str]:
     return [*(overrides or []), *(f"{name}={value}" for name, value in options.items() if value is not None)]
+
+
+def file_of(experiment: str | None) -> Path | None:
+    """A preset has none."""
+    return Path(experiment) if experiment and Path(experiment).suffix else None
 
 
 def check_outputs(outputs: Iterable[Path | None], force: bool, inputs: Iterable[Path | None] = ()) -> None:
@@ -66,6 +74,8 @@ def print_json(result: dict[str, Any]) -> None:
 def _finite(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: _finite(entry) for key, entry in value.items()}
+    if isinstance(value, list):
+        return [_finite(entry) for entry in value]
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 

@@ -1,21 +1,31 @@
 """Edits by hand. Each returns a new genome, or raises and says why it cannot be made."""
 
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from quale_core.errors import QualeError
 from quale_core.genome.genome import Connection, Ends, Genome, Node
+from quale_core.genome.packed import Ports
+
+Gene = int | Ends  # a node's id, or a connection's ends
 
 
-def change_node(genome: Genome, id: int, **changes: Any) -> Genome:
-    nodes = tuple(node._replace(**changes) if node.id == id else node for node in genome.nodes)
-    return Genome(nodes, genome.connections)
+def blank_genome(ports: Ports) -> Genome:
+    """A world's sensors and outputs, with nothing between them."""
+    sensors = (Node(id, "input", name) for id, name in enumerate(ports.sensors))
+    outputs = (Node(id, "output", name) for id, name in enumerate(ports.outputs, len(ports.sensors)))
+    return Genome((*sensors, *outputs), ())
 
 
-def change_connection(genome: Genome, ends: Ends, **changes: Any) -> Genome:
-    connections = tuple(
-        connection._replace(**changes) if connection.ends == ends else connection for connection in genome.connections
-    )
-    return Genome(genome.nodes, connections)
+def label_of(genome: Genome, gene: Gene) -> str:
+    return genome.node[gene].label if isinstance(gene, int) else genome.label(gene)
+
+
+def change_genes(genome: Genome, changes: Mapping[Gene, Mapping[str, Any]]) -> Genome:
+    """Give fields of nodes and connections new values."""
+    nodes = (node._replace(**changes[node.id]) if node.id in changes else node for node in genome.nodes)
+    links = (link._replace(**changes[link.ends]) if link.ends in changes else link for link in genome.connections)
+    return Genome(tuple(nodes), tuple(links))
 
 
 def add_node(genome: Genome) -> Genome:
@@ -34,22 +44,19 @@ def add_connection(genome: Genome, ends: Ends, weight: float = 1.0, delayed: boo
 def split_connection(genome: Genome, ends: Ends) -> Genome:
     """Disable the connection, and lead it through a new last node instead."""
     old = genome.connection[ends]
-    genome = add_node(change_connection(genome, ends, enabled=False))
+    genome = add_node(change_genes(genome, {ends: {"enabled": False}}))
     middle = genome.nodes[-1].id
     genome = add_connection(genome, (old.source, middle), delayed=old.delayed)
     return add_connection(genome, (middle, old.target), old.weight)
 
 
-def remove_connection(genome: Genome, ends: Ends) -> Genome:
-    return Genome(genome.nodes, tuple(kept for kept in genome.connections if kept.ends != ends))
-
-
-def remove_node(genome: Genome, id: int) -> Genome:
-    """Remove a hidden node with its connections."""
-    node = genome.node[id]
-    if node.kind != "hidden":
-        raise QualeError(f"{node.label} is an {node.kind}, which the world needs. Remove its connections.")
+def remove_genes(genome: Genome, genes: Collection[Gene]) -> Genome:
+    """Remove connections, and hidden nodes with theirs."""
+    gone = set(genes)
+    for node in genome.nodes:
+        if node.id in gone and node.kind != "hidden":
+            raise QualeError(f"{node.label} is an {node.kind}, which the world needs. Remove its connections.")
     return Genome(
-        tuple(kept for kept in genome.nodes if kept.id != id),
-        tuple(kept for kept in genome.connections if id not in kept.ends),
+        tuple(kept for kept in genome.nodes if kept.id not in gone),
+        tuple(kept for kept in genome.connections if gone.isdisjoint((kept.ends, *kept.ends))),
     )

@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from quale_core.genome.packed import LinkGene
-from quale_core.jit.compile import inlined
+from quale_core.genome.packed import LinkGene, Packed, links_of
+from quale_core.jit.compile import inlined, kernel
 from quale_core.jit.records import Rows
+from quale_core.neat.settings import NeatSettings
 
 _SMALL_GENOME = 20
 
@@ -13,6 +14,15 @@ class Coefficients(NamedTuple):
     excess: float
     disjoint: float
     weight: float
+
+
+def coefficients_of(settings: NeatSettings) -> Coefficients:
+    return Coefficients(settings.excess_coefficient, settings.disjoint_coefficient, settings.weight_coefficient)
+
+
+@kernel
+def distance_between(pair: Packed, coefficients: Coefficients) -> float:
+    return distance(links_of(pair, 0), links_of(pair, 1), coefficients)
 
 
 @inlined

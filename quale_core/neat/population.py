@@ -34,7 +34,7 @@ class Population(NamedTuple):
     counters: Rows[Counters]
 
 
-def first_population(ports: Ports, settings: NeatSettings, seed: int) -> Population:
+def first_population(ports: Ports, settings: NeatSettings, seed: int | list[int]) -> Population:
     """Genomes with no hidden node, and random weights straight from the sensors to the outputs."""
     sensors, outputs = map(len, ports)
     random, size, pairs = np.random.default_rng(seed), settings.population, sensors * outputs
@@ -60,6 +60,17 @@ def first_population(ports: Ports, settings: NeatSettings, seed: int) -> Populat
     starts = np.arange(size + 1)
     genomes = Packed(nodes.ravel(), links, starts * (sensors + outputs), starts * (wired + loops), sensors, outputs)
     return founded(genomes)._replace(counters=_counters(pairs + loops, sensors + outputs, size))
+
+
+def fresh_start(old: Population, ports: Ports, settings: NeatSettings, seed: int) -> Population:
+    """A population of new founders to follow this one."""
+    wider = settings.model_copy(update={"weight_spread": settings.weight_spread * settings.restart_spread})
+    fresh, used = first_population(ports, wider, [seed, old.generation + 1]), old.counters[0]
+    fresh.origins["id"][:] += used.genome
+    fresh.origins["born"] = old.generation + 1
+    own = fresh.counters[0]
+    counters = _counters(max(used.innovation, own.innovation), max(used.node, own.node), used.genome + own.genome)
+    return fresh._replace(generation=old.generation + 1, counters=counters)
 
 
 def founded(genomes: Packed) -> Population:

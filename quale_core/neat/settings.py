@@ -67,6 +67,15 @@ class NeatSettings(Declaration):
         0.9, "The share of crossovers that shift the parent by the difference between two relatives, unmutated."
     )
 
+    restart_after: Whole = setting(
+        4,
+        "Start afresh once the best has met the fitness but failed the world's exam for this long; 0 for never.",
+        "generations",
+        ge=0,
+        le=10**9,
+    )
+    restart_spread: Size = setting(2.0, "How many times as wide a fresh start draws its weights.")
+
     @model_validator(mode="after")
     def _check_steps(self) -> Self:
         if self.smallest_step > self.largest_step:

@@ -9,7 +9,7 @@ from quale_core.genome.packed import Packed
 from quale_core.jit.compile import inlined, kernel
 from quale_core.jit.records import Floats, Ints, Rows, dtype_of, new_rows
 from quale_core.jit.threads import Crew
-from quale_core.neat.distance import Coefficients, distance
+from quale_core.neat.distance import Coefficients, coefficients_of, distance
 from quale_core.neat.population import NOBODY, Population
 from quale_core.neat.settings import NeatSettings
 
@@ -86,7 +86,7 @@ def speciate(
         len(old),
         np.zeros(genomes.size, np.int64),
         threshold,
-        Coefficients(settings.excess_coefficient, settings.disjoint_coefficient, settings.weight_coefficient),
+        coefficients_of(settings),
     )
     done, count = (0, len(old)) if settings.speciation else (genomes.size, 1)
     while done < genomes.size:

@@ -2,11 +2,8 @@
 
 from pathlib import Path
 
-import numpy as np
-
 from quale_core.jit.threads import Crew
-from quale_core.runs.evolution import next_generation
-from quale_core.runs.history import history_row
+from quale_core.runs.replay import Diverged, replayed
 from quale_core.runs.run import Run
 from quale_core.runs.store.reader import RunReader
 from quale_core.runs.store.writer import RunWriter
@@ -18,19 +15,19 @@ def branch(parent: RunReader, generation: int, path: Path, crew: Crew) -> int:
     That population is replayed from a checkpoint, and checked against the history. Where another release
     or machine replays it differently, the branch ends at the checkpoint instead.
     """
-    stored = parent.checkpoint(generation).generation.number
-    experiments, history = parent.experiments(), parent.summary().history
-    with _copied(parent, stored, path) as run:
-        for number in range(stored + 1, generation + 1):
-            run.change(experiments.get(number, run.experiment))
-            replayed = next_generation(run.last, run.experiment, crew)
-            if not np.array_equal(history_row(replayed), history[number], equal_nan=True):
-                break
-            run.record(replayed)
-        else:
-            return generation
-    _copied(parent, stored, path).close()
-    return stored
+    generations = replayed(parent, generation, generation, crew)
+    stored, guests = next(generations).number, parent.guests()
+    try:
+        with _copied(parent, stored, path) as run:
+            for each in generations:
+                run.change(each.experiment)
+                for guest in guests.get(each.number, ()):
+                    run.inject(guest)
+                run.record(each)
+    except Diverged:
+        _copied(parent, stored, path).close()
+        return stored
+    return generation
 
 
 def _copied(parent: RunReader, last: int, path: Path) -> Run:

@@ -1,6 +1,7 @@
 """The evolution loop, as a pure function from one generation to the next."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,9 +10,9 @@ from quale_core.genome.genome import Genome
 from quale_core.genome.packed import Packed, unpack
 from quale_core.jit.records import Rows
 from quale_core.jit.threads import Crew
-from quale_core.neat.by_hand import descendants
+from quale_core.neat.guests import admit, descendants
 from quale_core.neat.mutation.rates import rates_of
-from quale_core.neat.population import Origin, Population, first_population
+from quale_core.neat.population import Origin, Population, first_population, fresh_start
 from quale_core.neat.reproduction import reproduce
 from quale_core.neat.selection import plan_births
 from quale_core.neat.species import Census, forget_records, speciate
@@ -46,6 +47,7 @@ class Generation(NamedTuple):
     champion: Champion
     evaluations: int  # of the whole run
     validated: float  # the fitness of this generation's best genome, alone in the fixed scenarios
+    failed_exams: int  # for how many generations running the best has looked solved, and was not
 
     @property
     def number(self) -> int:
@@ -78,22 +80,25 @@ def is_over(last: Generation | None, experiment: Experiment) -> bool:
 
 
 def next_generation(
-    last: Generation | None, experiment: Experiment, crew: Crew, founder: Genome | None = None
+    last: Generation | None, experiment: Experiment, crew: Crew, guests: Sequence[Genome] = ()
 ) -> Generation:
-    """Breed from `last`, or make the first population, from a founder if there is one. Then score it."""
+    """Breed from `last` and any guests, or make the first population, from a guest if there is one. Then score it."""
     seed, stage = experiment.general.seed, experiment.stage_at(last.number + 1 if last else 0)
-    world, census, champion = stage.world, None, None
-    if last is None and founder:
-        population = descendants(founder, world.ports, stage.neat, seed, crew)
+    world, census, champion, failed_exams = stage.world, None, None, 0
+    if last is None and guests:
+        population = descendants(guests[-1], world.ports, stage.neat, seed, crew)
     elif last is None:
         population = first_population(world.ports, stage.neat, seed)
     else:
-        census, champion = last.census, last.champion
-        if not stage.scores_like(last.stage) or seed != last.experiment.general.seed:
-            census = forget_records(census)
+        census, champion = _census_under(last, experiment), last.champion
+        if census is not last.census:
             champion = _examined(_validated(champion, stage, seed, crew), stage, crew)
-        births = plan_births(census, stage.neat, seed)
-        population = reproduce(census.population, births, rates_of(stage.neat), seed, crew)
+        # Once the fitness is met in scenarios that never change, it no longer leads toward passing the exam.
+        if census is last.census and not guests and 0 < stage.neat.restart_after <= last.failed_exams:
+            population = fresh_start(census.population, world.ports, stage.neat, seed)
+            census = census._replace(species=census.species[:0], threshold=stage.neat.compatibility_threshold)
+        else:
+            population, failed_exams = bred_from(last, experiment, guests, crew), last.failed_exams
 
     drawn = world.training(seed, population.generation)
     scores = score_in_company(population.genomes, stage, world.validation(seed) if drawn is None else drawn, crew)
@@ -116,7 +121,30 @@ def next_generation(
     assert champion is not None
     walker_metrics(world, seed, world.founders, crew)  # the history needs these, and here they can be cancelled
     evaluations = (last.evaluations if last else 0) + population.genomes.size
-    return Generation(experiment, stage, census, scores, champion, evaluations, validated[0])
+    sat_exam = seeks_solution and world.has_exam and drawn is None and world.solved(scores.measures[census.best])
+    failed_exams = failed_exams + 1 if sat_exam and not champion.solves else 0
+    return Generation(experiment, stage, census, scores, champion, evaluations, validated[0], failed_exams)
+
+
+def bred_from(
+    last: Generation, experiment: Experiment, guests: Sequence[Genome], crew: Crew, mutating: bool = True
+) -> Population:
+    """The next population. Without mutation, it shows what each of the same children inherited."""
+    seed, stage = experiment.general.seed, experiment.stage_at(last.number + 1)
+    parents, births = last.census.population, plan_births(_census_under(last, experiment), stage.neat, seed)
+    for guest in guests:
+        parents, births = admit(guest, stage.world.ports, parents, births)
+    rates = rates_of(stage.neat)
+    return reproduce(parents, births, rates if mutating else rates.without_mutation(), seed, crew)
+
+
+def _census_under(last: Generation, experiment: Experiment) -> Census:
+    same_seed = experiment.general.seed == last.experiment.general.seed
+    return (
+        last.census
+        if same_seed and experiment.stage_at(last.number + 1).scores_like(last.stage)
+        else forget_records(last.census)
+    )
 
 
 def _contenders(census: Census, scores: Scores, stage: Stage, seeks_solution: bool) -> list[int]:

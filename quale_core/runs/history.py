@@ -9,6 +9,7 @@ import numpy as np
 
 from quale_core.jit.records import Floats
 from quale_core.jit.threads import Crew
+from quale_core.neat.population import NOBODY
 from quale_core.runs.evolution import Generation
 from quale_core.runs.scoring import walker_metrics
 from quale_core.worlds.world import World
@@ -31,6 +32,7 @@ _TRAILING = (
     "mean_hidden_nodes",
     "mean_connections",
     "invalid",
+    "fresh_start",
     "evaluations",
 )
 
@@ -59,6 +61,7 @@ def history_row(generation: Generation) -> Floats:
     genomes, size = census.population.genomes, len(census.fitness)
     ports = genomes.sensors + genomes.outputs
     links = genomes.links[genomes.link_start[best] : genomes.link_start[best + 1]]
+    origins = census.population.origins
     ordered = np.sort(census.fitness)
     invalid = int(ordered.searchsorted(-math.inf, "right"))
     finite = ordered[invalid:] if invalid < size else np.array([math.nan])
@@ -82,6 +85,7 @@ def history_row(generation: Generation) -> Floats:
             len(genomes.nodes) / size - ports,
             len(genomes.links) / size,
             invalid,
+            0 < generation.number == origins[0].born and (origins["parent"] == NOBODY).all(),
             generation.evaluations,
         ]
     )

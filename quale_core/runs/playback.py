@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -41,6 +42,13 @@ class Staging(NamedTuple):
 ALONE = Staging()
 
 
+class Past(NamedTuple):
+    """A genome with the same nodes, which plays the first ticks in the watched one's place."""
+
+    genome: Genome
+    ticks: int
+
+
 class Frame(NamedTuple):
     """The world after `tick` ticks, and the watched agent's node values in the last of them."""
 
@@ -63,9 +71,10 @@ class _Episode(NamedTuple):
         return _Episode(type(self.state)(*(array.copy() for array in self.state)), cast)
 
 
-def _start(founders: Sequence[Genome], world: World, scenario: int) -> _Episode:
+def _start(founders: Sequence[Genome], world: World, scenario: int, *spare: Genome) -> _Episode:
     state, count = world.start(np.array([scenario]), len(founders)), len(founders)
-    return _Episode(state, cast_for(state, pack(founders, world.ports), np.arange(count), count, watched=True))
+    genomes = pack([*founders, *spare], world.ports)
+    return _Episode(state, cast_for(state, genomes, np.arange(count), count, watched=True))
 
 
 def _traced(episode: _Episode, world: World, ticks: int, agent: int, crew: Crew) -> Floats:
@@ -96,16 +105,25 @@ class Recording:
     """Keeps a copy of the world now and then, and replays from the nearest to reach any tick exactly."""
 
     def __init__(
-        self, genome: Genome, world: World, scenario: int, crew: Crew | None = None, staging: Staging = ALONE
+        self,
+        genome: Genome,
+        world: World,
+        scenario: int,
+        crew: Crew | None = None,
+        staging: Staging = ALONE,
+        past: Past | None = None,
     ) -> None:
         self.genome, self.world, self.scenario, self.staging = genome, world, scenario, staging
         self._ids = [node.id for node in slots(genome, world.ports)]
         sensors, outputs = map(len, world.ports)
         self.sensor_ids, self.output_ids = self._ids[:sensors], self._ids[sensors : sensors + outputs]
         self.founders = (*staging.others[: staging.seat], genome, *staging.others[staging.seat :])
+        self._past = past
         self._keyframes: list[_Episode] = []
-        episode = _start(self.founders, world, scenario)
-        self._samples = self._record(episode, crew or Crew())
+        episode = _start(self.founders, world, scenario, *([past.genome] if past else []))
+        if past:
+            episode.cast.roles[staging.seat].network = len(self.founders)
+        self._samples = self._record(episode, past.ticks if past else 0, crew or Crew())
         self._latest = self._keyframes[0].copy()
         self.length = episode.tick
         self.measures = world.measure(episode.state)[staging.seat]
@@ -124,7 +142,7 @@ class Recording:
 
     def frame(self, tick: int) -> Frame:
         tick = min(max(tick, 0), self.length)
-        keyframe = self._keyframes[bisect_right(self._keyframes, tick, key=lambda each: each.tick) - 1]
+        keyframe = self._keyframes[self._keyframe_before(tick)]
         # Playing forward goes on from the frame before.
         self._latest = episode = (self._latest if keyframe.tick < self._latest.tick <= tick else keyframe).copy()
         play(self.world, *episode, tick, Crew())
@@ -133,21 +151,41 @@ class Recording:
         values = dict(zip(self._ids, episode.cast.values[row].tolist(), strict=False)) if has_acted else {}
         return Frame(tick, episode.state, values, self.world.measure(episode.state)[self.staging.seat])
 
-    def _record(self, episode: _Episode, crew: Crew) -> Floats:
+    def genome_at(self, tick: int) -> Genome:
+        """The one that acted in the tick before this frame."""
+        return self._past.genome if self._past and tick <= self._past.ticks else self.genome
+
+    def rows(self, first: int, stop: int, crew: Crew) -> Floats:
+        """The watched agent's whole trace, from one tick up to another."""
+        blocks = [self._samples[:0]]
+        for keyframe, following in pairwise(self._keyframes[self._keyframe_before(first) :]):
+            if keyframe.tick >= stop:
+                break
+            rows = _traced(keyframe.copy(), self.world, following.tick - keyframe.tick, self.staging.agent, crew)
+            blocks.append(rows[(rows[:, 0] >= first) & (rows[:, 0] < stop)])
+        return np.concatenate(blocks)
+
+    def _keyframe_before(self, tick: int) -> int:
+        return bisect_right(self._keyframes, tick, key=lambda each: each.tick) - 1
+
+    def _record(self, episode: _Episode, takeover: int, crew: Crew) -> Floats:
         """Play to the end. A long episode's samples are thinned as they grow: they are for plotting only."""
         world, strokes, nodes = self.world, self.staging.strokes, episode.cast.networks.most_neurons
         keyframes = _KEYFRAME_BYTES // (world.bytes_per_episode + episode.cast.values.nbytes + 4096) + 1
         spacing = max(_NODE_TICKS_BETWEEN_KEYFRAMES // (nodes * len(self.founders)), world.ticks // keyframes + 1)
+        events = [takeover, *(stroke.tick for stroke in strokes)]
         blocks: list[Floats] = []
         kept, stride = 0, 1
         while True:
             for stroke in strokes:
                 if stroke.tick == episode.tick:
                     world.paint(episode.state, stroke.x, stroke.y, stroke.present)
+            if episode.tick == takeover:
+                episode.cast.roles[self.staging.seat].network = self.staging.seat
             self._keyframes.append(episode.copy())
             if episode.cast.roles[0].done:
                 return np.concatenate(blocks)
-            ticks = min([spacing, *(stroke.tick - episode.tick for stroke in strokes if stroke.tick > episode.tick)])
+            ticks = min([spacing, *(event - episode.tick for event in events if event > episode.tick)])
             rows = _traced(episode, world, ticks, self.staging.agent, crew)
             blocks.append(rows[rows[:, 0] % stride == 0])
             kept += len(blocks[-1])

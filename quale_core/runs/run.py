@@ -13,6 +13,7 @@ import platformdirs
 from quale_core.errors import QualeError, located
 from quale_core.genome.file import SavedGenome, format_genome
 from quale_core.genome.genome import Genome
+from quale_core.genome.packed import slots
 from quale_core.jit.records import new_rows
 from quale_core.jit.threads import Crew
 from quale_core.neat.population import ORIGIN
@@ -51,7 +52,7 @@ class Run:
         """Go on from wherever the file ends."""
         self.file = file
         self.last: Generation | None = None
-        self._founder = founder
+        self._guests = [founder] if founder else []
         self._chronicle = Chronicle(0, new_rows(0, ORIGIN))
         self._interventions: list[Intervention] = []
         self._saved_at = -SAVE_EVERY_SECONDS
@@ -77,7 +78,7 @@ class Run:
 
     @property
     def is_over(self) -> bool:
-        return is_over(self.last, self.experiment)
+        return not self._guests and is_over(self.last, self.experiment)
 
     def change(self, experiment: Experiment) -> None:
         """Use other settings from the next generation on. The run records the change."""
@@ -87,13 +88,18 @@ class Run:
         if experiment.differences(self.experiment):
             self.experiment = experiment
 
+    def inject(self, genome: Genome) -> None:
+        """Put a genome, and a few mutants of it, into the next generation. The run records it."""
+        slots(genome, self.experiment.whole_task.world.ports)
+        self._guests.append(genome)
+
     def step(self, crew: Crew) -> Summary:
         """Evolve one generation. If that is cancelled, the run is as it was."""
-        return self.record(next_generation(self.last, self.experiment, crew, self._founder))
+        return self.record(next_generation(self.last, self.experiment, crew, self._guests))
 
     def record(self, generation: Generation) -> Summary:
-        if self.last is None and self._founder:
-            self._interventions.append((0, "founder", format_genome(SavedGenome(self._founder))))
+        self._interventions += [(generation.number, "guest", format_genome(SavedGenome(each))) for each in self._guests]
+        self._guests = []
         if self.experiment is not self._recorded:
             self._interventions.append((generation.number, "settings", json.dumps(self.experiment.table())))
         self.last, self._recorded = generation, self.experiment

@@ -65,6 +65,8 @@ def draw_grid(sheet: Sheet, world: ArenaWorld, scene: Scene) -> None:
     painter.drawRect(
         QRectF(board.centre(-0.5, world.ground.height - 0.5), board.centre(world.ground.width - 0.5, -0.5))
     )
+    if ghost := scene.ghost:
+        _draw_ghost(sheet, board, world, ghost)
     if row is not None:
         _draw_watched(sheet, board, world, scene, state.bodies[row])
     painter.restore()
@@ -126,15 +128,30 @@ def _draw_body(painter: QPainter, board: Board, body: Body, colour: QColor, them
     painter.drawPolygon(QPolygonF([at + ahead, at - ahead + side, at - ahead * 0.45, at - ahead - side]))
 
 
-def _draw_watched(sheet: Sheet, board: Board, world: ArenaWorld, scene: Scene, body: Body) -> None:
+def _draw_ghost(sheet: Sheet, board: Board, world: ArenaWorld, ghost: Scene) -> None:
+    """Where the watched organism would be without the fork."""
     painter, _, theme = sheet
+    if ghost.recording and (row := world.row_of(ghost.frame.state, ghost.recording.staging.agent)) is not None:
+        painter.setOpacity(0.55)
+        _draw_trail(painter, board, ghost, QPen(theme.ink, 1.5, Qt.PenStyle.DotLine))
+        _draw_body(painter, board, ghost.frame.state.bodies[row], theme.accent, theme)
+        painter.setOpacity(1)
+
+
+def _draw_trail(painter: QPainter, board: Board, scene: Scene, pen: QPen) -> None:
     assert scene.recording
-    at, ticks = board.centre(body.x, body.y), scene.recording.sampled_ticks
+    ticks = scene.recording.sampled_ticks
     recent = (ticks <= scene.frame.tick) & (ticks > scene.frame.tick - _TRAIL_TICKS)
     xs, ys = (scene.recording.column_samples(name)[recent] for name in ("cell_x", "cell_y"))
     origin = board.centre(0, 0)
-    painter.setPen(QPen(see_through(theme.accent, 0.7), 2))
+    painter.setPen(pen)
     painter.drawPolyline(polyline(origin.x() + xs * board.cell, origin.y() - ys * board.cell))
+
+
+def _draw_watched(sheet: Sheet, board: Board, world: ArenaWorld, scene: Scene, body: Body) -> None:
+    (painter, _, theme), at = sheet, board.centre(body.x, body.y)
+    _draw_trail(painter, board, scene, QPen(see_through(theme.accent, 0.7), 2))
+    painter.setBrush(NO_BRUSH)
     painter.setPen(QPen(theme.accent, 2))
     painter.drawEllipse(at, max(board.cell * 0.7, 5), max(board.cell * 0.7, 5))
     if world.sight < max(world.ground.width, world.ground.height):

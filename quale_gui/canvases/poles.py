@@ -31,6 +31,8 @@ def draw_poles(sheet: Sheet, world: PolesWorld, scene: Scene) -> None:
         for other, species in zip(scene.others.state.carts[::every], scene.others.species[::every], strict=True):
             colour = see_through(theme.nth(species), 0.15)
             _draw_cart(sheet, other, x, ground, (colour, colour, colour), 1)
+    if ghost := scene.ghost:
+        _draw_cart(sheet, ghost.frame.state.carts[0], x, ground, (see_through(theme.accent, 0.45),) * 3, 3)
     cart = scene.frame.state.carts[0]
     hinge = QPointF(x(cart.x), ground - _CART_HEIGHT * x.factor)
     for side in (-FALLEN, FALLEN):

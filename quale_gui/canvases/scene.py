@@ -6,6 +6,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
+from quale_core.analysis.fork import Forked
 from quale_core.runs.playback import Frame, Recording
 from quale_gui.models.crowd import Others
 from quale_gui.theme import Theme
@@ -27,6 +28,13 @@ class Scene(NamedTuple):
     recording: Recording | None
     others: Others | None
     look: Look
+
+    @property
+    def ghost(self) -> "Scene | None":
+        """The original of a fork, at the same tick."""
+        if not isinstance(self.recording, Forked):
+            return None
+        return self._replace(frame=self.recording.ghost.frame(self.frame.tick), recording=self.recording.ghost)
 
 
 class Canvas(NamedTuple):

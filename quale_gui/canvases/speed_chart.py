@@ -4,6 +4,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPen
 
+from quale_core.analysis.fork import Forked
+from quale_core.jit.records import Floats
+from quale_core.runs.playback import Recording
 from quale_core.worlds.rail.world import RailWorld
 from quale_gui.canvases.scene import Scene, Sheet
 from quale_gui.drawing import CENTRE, NO_PEN, RIGHT, Scale, polyline, stroke, write
@@ -32,8 +35,15 @@ def draw_speed_chart(sheet: Sheet, world: RailWorld, scene: Scene, x: Scale) -> 
         return
 
     recording, train = scene.recording, scene.frame.state.trains[0]
-    xs = x.of_all(np.append(0, recording.column_samples("position")))
-    ys = y.of_all(np.append(0, recording.column_samples("velocity")))
+
+    def course(journey: Recording) -> tuple[Floats, Floats]:
+        position, velocity = (np.append(0, journey.column_samples(name)) for name in ("position", "velocity"))
+        return x.of_all(position), y.of_all(velocity)
+
+    if isinstance(recording, Forked):
+        painter.setPen(QPen(theme.accent, 1, Qt.PenStyle.DotLine))
+        painter.drawPolyline(polyline(*course(recording.ghost)))
+    xs, ys = course(recording)
     done = 1 + int(recording.sampled_ticks.searchsorted(scene.frame.tick, "right"))
     painter.setPen(NO_PEN)
     painter.setBrush(see_through(theme.positive, 0.25))

@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPen
 
+from quale_core.analysis.fork import Forked
 from quale_core.worlds.table.world import TableWorld
 from quale_gui.canvases.scene import Scene, Sheet
 from quale_gui.drawing import CENTRE, NO_BRUSH, NO_PEN, RIGHT, Scale, stroke, write
@@ -41,6 +42,11 @@ def draw_table(sheet: Sheet, world: TableWorld, scene: Scene) -> None:
     rows = (recording.sampled_ticks[some] - 1).astype(int)
     for column, id in enumerate(recording.output_ids[:_MOST_OUTPUTS]):
         predictions = y.of_all(np.clip(recording.node_samples(id)[some], y.low, y.high))
+        if isinstance(recording, Forked):
+            painter.setPen(NO_PEN)
+            painter.setBrush(see_through(theme.accent, 0.45))
+            for row, was in zip(rows.tolist(), y.of_all(recording.ghost.node_samples(id)[some]), strict=False):
+                painter.drawEllipse(QPointF(x(row), was), radius * 1.2, radius * 1.2)
         for row, prediction in zip(rows.tolist(), predictions.tolist(), strict=True):
             target = y(targets[row, column])
             stroke(painter, QPen(theme.red, 1.2), x(row), target, x(row), prediction)

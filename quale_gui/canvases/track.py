@@ -72,6 +72,10 @@ def _draw_line(sheet: Sheet, world: RailWorld, scene: Scene, x: Scale, rail: flo
         _draw_signal(sheet, at, rail, size, aspect)
     _draw_stops(sheet, scene, x, rail + 11 * size)
     _draw_others(sheet, scene, x, rail, size)
+    if ghost := scene.ghost:
+        painter.setOpacity(0.4)
+        _draw_train(sheet._replace(theme=theme._replace(positive=theme.accent)), world, ghost, x, rail, size, False)
+        painter.setOpacity(1)
     _draw_train(sheet, world, scene, x, rail, size)
 
 
@@ -125,13 +129,15 @@ def _draw_others(sheet: Sheet, scene: Scene, x: Scale, rail: float, size: float)
         )
 
 
-def _draw_train(sheet: Sheet, world: RailWorld, scene: Scene, x: Scale, rail: float, size: float) -> None:
+def _draw_train(
+    sheet: Sheet, world: RailWorld, scene: Scene, x: Scale, rail: float, size: float, labelled: bool = True
+) -> None:
     painter, _, theme = sheet
     train, length, height = scene.frame.state.trains[0], 26 * size**1.6, 10 * size
     nose = x(train.position)
     braking = min(train.speed**2 / (2 * world.line.braking), x.high - train.position) * x.factor
     painter.fillRect(QRectF(nose, rail - 5 * size, braking, 2.5 * size), theme.negative)
-    if size > 1 and braking > 60:
+    if labelled and size > 1 and braking > 60:
         write(painter, "braking", nose + 6, rail - 5 * size - 8, theme.negative)
 
     body = QRectF(nose - length, rail - height - 1.5, length, height)
@@ -142,7 +148,7 @@ def _draw_train(sheet: Sheet, world: RailWorld, scene: Scene, x: Scale, rail: fl
     for share in (0.25, 0.65):
         door = QRectF(body.left() + share * length, body.top() + 2 * size, length / 7, height - 3 * size)
         painter.fillRect(door, theme.nth(1) if doors_open else see_through(theme.paper, 0.35))
-    if size > 1 and doors_open:
+    if labelled and size > 1 and doors_open:
         write(painter, "doors open", body.center().x(), body.top() - 8, theme.ink, CENTRE)
 
 

@@ -2,18 +2,63 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QEvent,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+)
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QComboBox,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
 
-from quale_core.genome.genome import Connection, Node
+from quale_core.genome.edits import Gene
+from quale_core.genome.genome import ACTIVATIONS, Connection, Node
 from quale_gui.editor import commands
-from quale_gui.models.selection import Gene, Selection
+from quale_gui.models.selection import Selection
 
 Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
+Role, Flag = Qt.ItemDataRole, Qt.ItemFlag
+_HEADERS = ("Gene", "Weight or bias", "On", "Kind", "Position", "Note")
+NAME, NUMBER, ENABLED, KIND, POSITION, NOTE = range(len(_HEADERS))
+# The field that each column edits, by the kind of gene.
+_FIELDS = {
+    "link": {NUMBER: "weight", KIND: "delayed"},
+    "input": {POSITION: "position", NOTE: "note"},
+    "output": {NUMBER: "bias", KIND: "activation", POSITION: "position", NOTE: "note"},
+    "hidden": {NAME: "name", NUMBER: "bias", KIND: "activation", POSITION: "position", NOTE: "note"},
+}
+_LINK_KINDS = ("link", "delayed")
+_MOST_MARKED = 500
+_OWN_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End, Qt.Key.Key_Space, Qt.Key.Key_F2)
 
-_HEADERS = ("Gene", "Weight or bias", "On", "Kind")
-NAME, NUMBER, ENABLED, KIND = range(4)
+
+def _text(field: str, value: Any, whole: bool) -> str:
+    if field in ("weight", "bias"):
+        return repr(value) if whole else f"{value:.4f}"
+    if field == "position":
+        return ", ".join(repr(each) if whole else f"{each:.2f}" for each in value or ())
+    return _LINK_KINDS[value] if field == "delayed" else str(value)
+
+
+def _value(field: str, text: str) -> Any:
+    if field in ("weight", "bias"):
+        return float(text)
+    if field == "position" and text.strip():
+        x, y = map(float, text.replace(",", " ").split())
+        if not (0 <= x <= 1 and 0 <= y <= 1):
+            raise ValueError
+        return x, y
+    return None if field == "position" else text == "delayed" if field == "delayed" else text
 
 
 class _Genes(QAbstractTableModel):
@@ -21,19 +66,20 @@ class _Genes(QAbstractTableModel):
         super().__init__(table)
         self._selection = selection
         self._genome = selection.genome
+        self.rows: dict[Gene, int] = {}
         self.keys: list[Gene] = []
         self.refresh()
 
     def refresh(self) -> None:
         """An edit that adds and removes nothing keeps the rows, and so the cursor."""
         genome = self._selection.genome
-        keys: list[Gene] = [*genome.connection, *(node.id for node in genome.nodes if node.kind != "input")]
+        keys: list[Gene] = [*genome.connection, *genome.node]
         if keys == self.keys:
             self._genome = genome
-            self.dataChanged.emit(self.index(0, 0), self.index(len(keys) - 1, KIND))
+            self.dataChanged.emit(self.index(0, 0), self.index(len(keys) - 1, NOTE))
         else:
             self.beginResetModel()
-            self._genome, self.keys = genome, keys
+            self._genome, self.keys, self.rows = genome, keys, {key: row for row, key in enumerate(keys)}
             self.endResetModel()
 
     def rowCount(self, parent: Index | None = None) -> int:
@@ -46,36 +92,49 @@ class _Genes(QAbstractTableModel):
         return _HEADERS[section] if role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-        if index.column() == ENABLED and isinstance(self.keys[index.row()], tuple):
-            return flags | Qt.ItemFlag.ItemIsUserCheckable
-        return flags | Qt.ItemFlag.ItemIsEditable if index.column() == NUMBER else flags
+        gene, field = self._cell(index)
+        if index.column() == ENABLED and isinstance(gene, Connection):
+            return Flag.ItemIsEnabled | Flag.ItemIsSelectable | Flag.ItemIsUserCheckable
+        return Flag.ItemIsEnabled | Flag.ItemIsSelectable | (Flag.ItemIsEditable if field else Flag.NoItemFlags)
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role not in (Role.DisplayRole, Role.EditRole, Role.CheckStateRole):
             return None
-        key = self.keys[index.row()]
-        gene: Node | Connection = self._genome.node[key] if isinstance(key, int) else self._genome.connection[key]
+        gene, field = self._cell(index)
         if role == Role.CheckStateRole:
             if index.column() == ENABLED and isinstance(gene, Connection):
                 return Qt.CheckState.Checked if gene.enabled else Qt.CheckState.Unchecked
             return None
-        if isinstance(gene, Node):
-            name, number, kind = gene.label, gene.bias, gene.activation
-            return (name, repr(number) if role == Role.EditRole else f"{number:.4f}", None, kind)[index.column()]
-        text = repr(gene.weight) if role == Role.EditRole else f"{gene.weight:.4f}"
-        return (self._genome.label(gene.ends), text, None, "delayed" if gene.delayed else "link")[index.column()]
+        if index.column() == NAME and role == Role.DisplayRole:
+            return gene.label if isinstance(gene, Node) else self._genome.label(gene.ends)
+        if field:
+            return _text(field, getattr(gene, field), whole=role == Role.EditRole)
+        return "sensor" if index.column() == KIND else None
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
-        key = self.keys[index.row()]
+        key, field = self.keys[index.row()], self._cell(index)[1]
         if role == Role.CheckStateRole:
             return commands.change_gene(self._selection, key, "enabled", Qt.CheckState(value) == Qt.CheckState.Checked)
         try:
-            number = float(value)
+            return value == self.data(index, role) or commands.change_gene(
+                self._selection, key, field, _value(field, value)
+            )
         except ValueError:
-            self._selection.refused.emit(f"{value!r} is not a number. Write it like -0.25.")
+            form = "two numbers from 0 to 1, like 0.5, 0.25" if field == "position" else "a number, like -0.25"
+            self._selection.refused.emit(f"{value!r} is not a {field}. Write {form}.")
             return False
-        return commands.change_gene(self._selection, key, "bias" if isinstance(key, int) else "weight", number)
+
+    def _cell(self, index: Index) -> tuple[Node | Connection, str]:
+        key = self.keys[index.row()]
+        gene = self._genome.node[key] if isinstance(key, int) else self._genome.connection[key]
+        return gene, _FIELDS[gene.kind if isinstance(gene, Node) else "link"].get(index.column(), "")
+
+
+class _Kinds(QStyledItemDelegate):
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        box = QComboBox(parent)
+        box.addItems(_LINK_KINDS if index.data() in _LINK_KINDS else ACTIVATIONS)
+        return box
 
 
 class GeneTable(QTableView):
@@ -84,26 +143,52 @@ class GeneTable(QTableView):
         self.setAlternatingRowColors(True)
         self.setTabKeyNavigation(False)
         self._selection, self._genes = selection, _Genes(self, selection)
+        self._following = False
         self.setModel(self._genes)
-        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.setItemDelegateForColumn(KIND, _Kinds(self))
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
-        self.horizontalHeader().setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
+        self.horizontalHeader().setStretchLastSection(True)
+        self.horizontalHeader().setMinimumSectionSize(30)
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-        self.setColumnWidth(ENABLED, 36)
-        self.setColumnWidth(KIND, 64)
-        self.selectionModel().currentRowChanged.connect(self._choose)
+        widest = ("station_distance → node 0000", _HEADERS[NUMBER], "On", "delayed", "0.00, 0.00", "Note")
+        for column, text in enumerate(widest):
+            self.setColumnWidth(column, self.fontMetrics().horizontalAdvance(text) + 12)
+        self.selectionModel().selectionChanged.connect(self._choose)
         selection.changed.connect(self._genes.refresh)
         selection.gene_changed.connect(self._follow)
 
-    def _choose(self, current: QModelIndex) -> None:
-        if current.isValid() and self._genes.keys[current.row()] != self._selection.gene:
-            self._selection.choose_gene(self._genes.keys[current.row()])
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.state() != self.State.EditingState:
+            self.edit(self.currentIndex(), self.EditTrigger.AllEditTriggers, event)
+        else:
+            super().keyPressEvent(event)
+
+    def event(self, event: QEvent) -> bool:
+        """While it has the focus, the keys that move its cursor are not the player's or the menu's."""
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride and event.key() in _OWN_KEYS:
+            event.accept()
+            return True
+        return super().event(event)
+
+    def _marked(self) -> set[Gene]:
+        spans = self.selectionModel().selection()
+        return {key for span in spans for key in self._genes.keys[span.top() : span.bottom() + 1]}  # type: ignore[attr-defined]
+
+    def _choose(self) -> None:
+        if not self._following:
+            self._selection.choose_genes(self._marked())
 
     def _follow(self) -> None:
-        gene = self._selection.gene
-        if gene is None or gene not in self._genes.keys:
-            self.selectionModel().clear()
-        elif (row := self._genes.keys.index(gene)) != self.currentIndex().row():
-            self.setCurrentIndex(self._genes.index(row, NUMBER))
+        genes = self._selection.genes
+        if genes == self._marked():
+            return
+        rows, marks = sorted(self._genes.rows[gene] for gene in genes)[:_MOST_MARKED], QItemSelection()
+        for row in rows:
+            marks.select(self._genes.index(row, 0), self._genes.index(row, NOTE))
+        self._following = True
+        if rows:
+            self.setCurrentIndex(self._genes.index(rows[0], NUMBER))
+        self.selectionModel().select(marks, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        self._following = False

@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter
 
+from quale_core.analysis.fork import Forked
 from quale_gui.drawing import CENTRE, RIGHT, Drawing, Scale, polyline, stroke, write
 from quale_gui.models.player import Player
 from quale_gui.plots import thinning
@@ -43,6 +44,8 @@ class SignalsView(Drawing):
             painter.setPen(theme.positive if node.kind == "input" else theme.accent)
             painter.drawPolyline(polyline(x.of_all(ticks), y.of_all(values)))
         bottom = area.top() + height * len(self._rows)
+        if isinstance(forked := outcome.recording, Forked) and forked.outputs_part:
+            stroke(painter, theme.red, x(forked.outputs_part), area.top(), x(forked.outputs_part), bottom)
         stroke(painter, theme.ink, x(frame.tick), area.top(), x(frame.tick), bottom)
         if axis:
             for tick in x.round_values(max(70, x.factor)):

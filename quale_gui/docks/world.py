@@ -3,6 +3,7 @@
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QToolButton, QWidget
 
+from quale_core.analysis.fork import Forked
 from quale_gui.canvases.view import WorldView
 from quale_gui.labels import plain_label, plain_tip
 from quale_gui.models.workbench import Workbench
@@ -68,6 +69,8 @@ class WorldDock(QWidget):
     def _show_verdict(self) -> None:
         if not (outcome := self._bench.player.outcome):
             self.verdict.clear()
+        elif isinstance(outcome.recording, Forked) and not outcome.recording.broken:
+            self.verdict.setText(_fork_story(outcome.recording))
         elif outcome.recording.broken:
             self.verdict.setText("An output stopped being a finite number, so this genome has no fitness.")
         else:
@@ -76,6 +79,17 @@ class WorldDock(QWidget):
             count = len(self._selection.scenarios)
             scope = f" in {count:,} scenarios. Here" if count > 1 else ""
             self.verdict.setText(f"{kind} {outcome.score.fitness:.5g}{scope}: {behaviour}.")
+
+
+def _fork_story(forked: Forked) -> str:
+    start, describe = f"Forked at tick {forked.fork.tick:,}.", forked.world.describe
+    if forked.outputs_part is None:
+        return f"{start} It never leaves its ghost: edit the genome, or clamp a node."
+    world = "never" if forked.worlds_part is None else f"from {forked.worlds_part:,}"
+    return (
+        f"{start} Outputs differ from tick {forked.outputs_part:,}, and the world {world}. "
+        f"Fork: {describe(forked.measures)}. Ghost: {describe(forked.ghost.measures)}."
+    )
 
 
 def _narrow_choice(tip: str) -> QComboBox:

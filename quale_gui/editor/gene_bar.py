@@ -10,7 +10,7 @@ from quale_gui.labels import plain_label
 from quale_gui.models.selection import Selection
 from quale_gui.widgets import having
 
-_HINT = "Click a node or link to edit it. Drag between nodes to link them."
+_HINT = "Drag a node onto another to link them. Double-click to add one."
 
 
 class NumberBox(QDoubleSpinBox):
@@ -64,8 +64,9 @@ class GeneBar(QWidget):
         genome, gene = self._selection.genome, self._selection.gene
         link = genome.connection[gene] if isinstance(gene, tuple) else None
         node = genome.node[gene] if isinstance(gene, int) else None
+        many = f"{len(self._selection.genes):,} genes chosen" if self._selection.genes else _HINT
         neuron = node if node and node.kind != "input" else None
-        self.title.setText(genome.label(link.ends) if link else node.label if node else _HINT)
+        self.title.setText(genome.label(link.ends) if link else node.label if node else many)
         self.number.setVisible(bool(link or neuron))
         self.enabled.setVisible(bool(link))
         self.delayed.setVisible(bool(link))

@@ -1,17 +1,31 @@
 """A laid-out genome in pixels, and what lies under the pointer."""
 
-from typing import NamedTuple
+import math
+from collections import Counter
+from itertools import compress
+from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
+from quale_core.genome.edits import Gene
 from quale_core.genome.genome import Genome
 from quale_core.jit.records import Floats
-from quale_gui.editor.layout import Places
-from quale_gui.models.selection import Gene
+from quale_gui.editor.layout import Place, Places
 
 MOST_CURVES = 400  # links beyond this many are drawn straight and thin
 _REACH = 5
+_MOST_ZOOM = 200
+
+
+class Viewport(NamedTuple):
+    zoom: float = 1.0
+    pan: QPointF = QPointF()
+
+    def zoomed(self, factor: float, point: QPointF) -> "Viewport":
+        """What is at the point stays there. Zooming all the way out fits the graph again."""
+        zoom = min(self.zoom * factor, _MOST_ZOOM)
+        return Viewport(zoom, point - (point - self.pan) * (zoom / self.zoom)) if zoom > 1 else Viewport()
 
 
 class Diagram:
@@ -19,28 +33,63 @@ class Diagram:
 
     def __init__(self, genome: Genome, places: Places) -> None:
         self.genome, self.places = genome, places
-        row = {node.id: index for index, node in enumerate(genome.nodes)}
-        self.points = np.array([places[id] for id in row]).reshape(-1, 2)
+        self.row = row = {node.id: index for index, node in enumerate(genome.nodes)}
+        self.points = np.array([node.position or places[node.id] for node in genome.nodes]).reshape(-1, 2)
         self.ends = np.array([(row[c.source], row[c.target]) for c in genome.connections], int).reshape(-1, 2)
         self.weights = np.array([connection.weight * connection.enabled for connection in genome.connections])
-        self.columns, counts = np.unique(self.points[:, 0], return_counts=True)
-        self.tallest = int(counts.max(initial=1))
+
+        placed = np.array([node.position is not None for node in genome.nodes], bool)
+        if ((own := self.points[placed] / 2) < 0).any() or (own > 0.5).any():  # a file may use any units
+            low, high = own.min(axis=0), own.max(axis=0)
+            self.points[placed] = np.where(high > low, (own - low) / np.where(high > low, high - low, 1), 0.5)
+        counts, spread = Counter(x for x, _ in places.values()), math.ceil(math.sqrt(2 * placed.sum()))
+        self.columns, self.tallest = max(len(counts), spread), max(*counts.values(), spread, 1)
+
+    def has_shape_of(self, genome: Genome) -> bool:
+        """Whether this layout suits that genome too."""
+        return _shape(self.genome) == _shape(genome)
+
+
+def _shape(genome: Genome) -> object:
+    nodes = [(node.id, node.kind, node.position is None) for node in genome.nodes]
+    return nodes, [(link.source, link.target, link.enabled, link.delayed) for link in genome.connections]
 
 
 class Geometry(NamedTuple):
     diagram: Diagram
+    square: QRectF  # where the layout's unit square lies
     centres: Floats  # by node
     radius: float
     pitch: float  # between the nodes of the tallest column
+    room: float  # between nodes, either way
     curves: Floats  # by connection: the four points of a cubic Bézier curve
 
+    def centre(self, id: int) -> QPointF:
+        return QPointF(*self.centres[self.diagram.row[id]])
+
+    def place_at(self, point: QPointF) -> Place:
+        offset = point - self.square.topLeft()
+        x, y = offset.x() / self.square.width(), offset.y() / self.square.height()
+        return round(min(max(x, 0.0), 1.0), 5), round(min(max(y, 0.03), 0.97), 5)
+
+    def node_at(self, point: QPointF) -> int | None:
+        gaps = np.hypot(*(self.centres - (point.x(), point.y())).T)
+        return self.diagram.genome.nodes[int(gaps.argmin())].id if len(gaps) and gaps.min() <= self.radius + 3 else None
+
     def gene_at(self, point: QPointF) -> Gene | None:
-        genome, spot = self.diagram.genome, np.array([point.x(), point.y()])
-        gaps = np.hypot(*(self.centres - spot).T)
-        if len(gaps) and gaps.min() <= self.radius + 3:
-            return genome.nodes[int(gaps.argmin())].id
-        gaps = self._gaps_to_curves(spot)
-        return genome.connections[int(gaps.argmin())].ends if len(gaps) and gaps.min() <= _REACH else None
+        if (id := self.node_at(point)) is not None:
+            return id
+        gaps = self._gaps_to_curves(np.array([point.x(), point.y()]))
+        return self.diagram.genome.connections[int(gaps.argmin())].ends if len(gaps) and gaps.min() <= _REACH else None
+
+    def genes_in(self, area: QRectF) -> set[Gene]:
+        """The nodes in the area, and the links whose middles are."""
+
+        def inside(points: Floats) -> Any:
+            return ((points >= area.topLeft().toTuple()) & (points <= area.bottomRight().toTuple())).all(axis=1)
+
+        genome, middles = self.diagram.genome, self.points_along(np.array([0.5]))[:, 0]
+        return {*compress(genome.node, inside(self.centres)), *compress(genome.connection, inside(middles))}
 
     def points_along(self, shares: Floats) -> Floats:
         """By connection and share."""
@@ -57,10 +106,9 @@ class Geometry(NamedTuple):
 
 
 def geometry_of(diagram: Diagram, square: QRectF) -> Geometry:
-    """`square` is where the layout's unit square lies."""
     centres = diagram.points * (square.width(), square.height()) + (square.left(), square.top())
     pitch = square.height() / diagram.tallest
-    room = min(pitch, square.width() / max(len(diagram.columns) - 1, 1))
+    room = min(pitch, square.width() / max(diagram.columns - 1, 1))
     radius = min(max(room * 0.36, 2.0), 11.0)
     source, target = centres[diagram.ends[:, 0]], centres[diagram.ends[:, 1]]
     across, down = (target - source).T
@@ -76,4 +124,4 @@ def geometry_of(diagram: Diagram, square: QRectF) -> Geometry:
     curves = np.select(
         [each[:, None, None] for each in (across > 0, (across == 0) & (down == 0))], [onward, loop], back
     )
-    return Geometry(diagram, centres, radius, pitch, curves)
+    return Geometry(diagram, square, centres, radius, pitch, room, curves)

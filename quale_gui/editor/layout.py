@@ -6,7 +6,8 @@ from statistics import fmean
 
 from quale_core.genome.genome import Genome
 
-Places = dict[int, tuple[float, float]]
+Place = tuple[float, float]
+Places = dict[int, Place]
 
 _SWEEPS = 6
 _ROOMY_GAP = 0.3
@@ -49,7 +50,7 @@ def lay_out(genome: Genome, earlier: Places) -> Places:
 
 
 def _layers(genome: Genome) -> list[list[int]]:
-    """The hidden nodes by the longest chain of hidden nodes that leads to them."""
+    """The hidden nodes that the user has not placed, by the longest chain of such nodes that leads to them."""
     sources: dict[int, list[int]] = {id: [] for id in genome.node}
     for connection in genome.connections:
         if connection.enabled and not connection.delayed:
@@ -57,7 +58,7 @@ def _layers(genome: Genome) -> list[list[int]]:
     depth: dict[int, int] = {}
     layers = defaultdict(list)
     for id in TopologicalSorter(sources).static_order():
-        hidden = genome.node[id].kind == "hidden"
+        hidden = genome.node[id].kind == "hidden" and not genome.node[id].position
         depth[id] = max((depth[source] for source in sources[id]), default=0) + hidden
         if hidden:
             layers[depth[id]].append(id)

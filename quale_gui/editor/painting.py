@@ -1,6 +1,8 @@
 """Drawing a genome. Colour is a weight's sign, width its size, and brightness what it carries this tick."""
 
 import math
+from collections.abc import Collection, Iterable
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -8,43 +10,79 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPainterPath, QPen, QPolygonF
 
-from quale_core.genome.genome import Connection, Genome, Kind, Node
+from quale_core.analysis.knockouts import Knockouts
+from quale_core.genome.edits import Gene
+from quale_core.genome.genome import Connection, Kind, Node
 from quale_core.genome.structure import DeadParts
 from quale_gui.drawing import CENTRE, LEFT, NO_BRUSH, NO_PEN, RIGHT, write
-from quale_gui.editor.geometry import MOST_CURVES, Geometry
-from quale_gui.models.selection import Gene
+from quale_gui.editor.geometry import MOST_CURVES, Diagram, Geometry, Viewport, geometry_of
 from quale_gui.theme import Theme, blend, see_through
 
 _LONGEST_LABEL = 130
 _MOST_STRAIGHT_LINKS = 20_000
+_MOST_SINGLED_OUT = 60
 
 
 class Lighting(NamedTuple):
     values: dict[int, float]  # by node id; empty when no tick is on show
     dead: DeadParts
-    chosen: Gene | None = None
+    chosen: Collection[Gene] = ()
     hovered: Gene | None = None
+    clamped: Collection[int] = ()
+    knockouts: Knockouts | None = None  # if given, they colour the genes instead
+
+    def halo(self, gene: Gene, theme: Theme) -> QColor | None:
+        opacity = 0.6 if gene in self.chosen else 0.3 if gene == self.hovered else 0
+        return see_through(theme.accent, opacity) if opacity else None
+
+    def loss(self, gene: Gene) -> float:
+        """As a share of the whole fitness or the greatest loss, from -1 to 1."""
+        if not self.knockouts or gene not in self.knockouts.without:
+            return 0.0
+        loss, greatest = (self.knockouts.loss(each) for each in (gene, next(iter(self.knockouts.without))))
+        scale = max(greatest if math.isfinite(greatest) else abs(self.knockouts.fitness), 1e-12)
+        return 0.0 if math.isnan(loss / scale) else min(max(loss / scale, -1.0), 1.0)
 
 
-def label_room(genome: Genome, kind: Kind, metrics: QFontMetrics) -> int:
-    """The margin that the names and values of the inputs or the outputs need."""
-    widest = max((metrics.horizontalAdvance(node.name) for node in genome.of_kind(kind)[:100]), default=0)
-    return 22 + max(min(widest, _LONGEST_LABEL), metrics.horizontalAdvance("−0.00"))
+def fitted(diagram: Diagram, area: QRectF, metrics: QFontMetrics, viewport: Viewport) -> Geometry:
+    """With margins for the names and values of the inputs and the outputs."""
+
+    def margin(kind: Kind) -> int:
+        widest = max((metrics.horizontalAdvance(node.name) for node in diagram.genome.of_kind(kind)[:100]), default=0)
+        return 22 + max(min(widest, _LONGEST_LABEL), metrics.horizontalAdvance("−0.00"))
+
+    square = area.adjusted(margin("input"), 6, -margin("output"), -10)
+    return geometry_of(diagram, QRectF(square.topLeft() * viewport.zoom + viewport.pan, square.size() * viewport.zoom))
 
 
 def paint_genome(painter: QPainter, geometry: Geometry, lighting: Lighting, theme: Theme) -> None:
     genome = geometry.diagram.genome
+    rows: Iterable[int] = range(len(genome.connections))
     if len(genome.connections) > MOST_CURVES:
-        _paint_straight_links(painter, geometry, theme)
-    for connection, curve in zip(genome.connections, geometry.curves, strict=True):
-        singled_out = connection.ends in (lighting.chosen, lighting.hovered)
-        if singled_out or len(genome.connections) <= MOST_CURVES:
-            _paint_link(painter, connection, [QPointF(x, y) for x, y in curve.tolist()], lighting, theme)
-    for node, (x, y) in zip(genome.nodes, geometry.centres.tolist(), strict=True):
-        _paint_node(painter, node, QPointF(x, y), geometry.radius, lighting, theme)
-    if geometry.radius >= 4:
-        for node, (x, y) in zip(genome.nodes, geometry.centres.tolist(), strict=True):
-            _label_node(painter, node, QPointF(x, y), geometry, lighting, theme)
+        _paint_straight_links(painter, geometry, theme, faint=lighting.knockouts is not None)
+        worst = islice(lighting.knockouts.without, _MOST_SINGLED_OUT) if lighting.knockouts else ()
+        singled_out = {lighting.hovered, *islice(lighting.chosen, _MOST_SINGLED_OUT), *worst}
+        rows = [row for row, ends in enumerate(genome.connection) if ends in singled_out]
+    if lighting.knockouts:
+        rows = sorted(rows, key=lambda row: abs(lighting.loss(genome.connections[row].ends)))
+    for row in rows:
+        curve = [QPointF(x, y) for x, y in geometry.curves[row].tolist()]
+        _paint_link(painter, genome.connections[row], curve, lighting, theme)
+
+    view = QRectF(painter.viewport()).adjusted(-150, -30, 150, 30)
+    nodes = [
+        (node, at)
+        for node, xy in zip(genome.nodes, geometry.centres.tolist(), strict=True)
+        if view.contains(at := QPointF(*xy))
+    ]
+    for node, at in nodes:
+        _paint_node(painter, node, at, geometry.radius, lighting, theme)
+    for node, at in nodes if geometry.radius >= 4 else ():
+        _label_node(painter, node, at, geometry, lighting, theme)
+
+
+def _harm(loss: float, theme: Theme) -> QColor:
+    return blend(theme.faint, theme.red if loss > 0 else theme.green, math.sqrt(abs(loss)))
 
 
 def _signed(value: float, theme: Theme) -> QColor:
@@ -58,16 +96,17 @@ def _strength(value: float) -> float:
 def _paint_link(painter: QPainter, link: Connection, curve: list[QPointF], lighting: Lighting, theme: Theme) -> None:
     path = QPainterPath(curve[0])
     path.cubicTo(curve[1], curve[2], curve[3])
-    width = min(0.8 + 1.2 * math.log1p(abs(link.weight)), 4.5)
+    loss = lighting.loss(link.ends)
+    width = 1 + 4 * math.sqrt(abs(loss)) if lighting.knockouts else min(0.8 + 1.2 * math.log1p(abs(link.weight)), 4.5)
     painter.setBrush(NO_BRUSH)
-    if link.ends in (lighting.chosen, lighting.hovered):
-        painter.setPen(QPen(see_through(theme.accent, 0.6 if link.ends == lighting.chosen else 0.3), width + 6))
+    if halo := lighting.halo(link.ends, theme):
+        painter.setPen(QPen(halo, width + 6))
         painter.drawPath(path)
 
     if not link.enabled:
         pen = QPen(see_through(theme.muted, 0.55), 1, Qt.PenStyle.DotLine)
-    elif link.ends in lighting.dead.connections:
-        pen = QPen(theme.faint, width)
+    elif lighting.knockouts or link.ends in lighting.dead.connections:
+        pen = QPen(_harm(loss, theme), width)
     else:
         carried = _strength(link.weight * lighting.values[link.source]) if link.source in lighting.values else 0.8
         pen = QPen(see_through(_signed(link.weight, theme), 0.2 + 0.7 * carried), width)
@@ -87,7 +126,7 @@ def _paint_link(painter: QPainter, link: Connection, curve: list[QPointF], light
         painter.drawPolygon(QPolygonF([tip + along * 5, tip - along * 4 + side, tip - along * 4 - side]))
 
 
-def _paint_straight_links(painter: QPainter, geometry: Geometry, theme: Theme) -> None:
+def _paint_straight_links(painter: QPainter, geometry: Geometry, theme: Theme, faint: bool) -> None:
     """In batches by sign and strength, the strongest on top. Of very many, only the strongest are drawn."""
     weights, lines = geometry.diagram.weights, geometry.curves[:, ::3].reshape(-1, 4)
     order = np.argsort(np.abs(weights))[-_MOST_STRAIGHT_LINKS:]
@@ -98,21 +137,40 @@ def _paint_straight_links(painter: QPainter, geometry: Geometry, theme: Theme) -
             if len(chosen):
                 batch.resize(len(chosen))
                 batch.ndarray()[:] = chosen
-                painter.setPen(QPen(blend(theme.paper, _signed(sign, theme) if sign else theme.muted, strength), 0))
+                painter.setPen(
+                    QPen(
+                        blend(
+                            theme.paper,
+                            _signed(sign, theme) if sign and not faint else theme.muted,
+                            strength / (1 + faint),
+                        ),
+                        0,
+                    )
+                )
                 painter.drawLines(*batch.drawargs())
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
 def _paint_node(painter: QPainter, node: Node, at: QPointF, radius: float, lighting: Lighting, theme: Theme) -> None:
     dead, value = node.id in lighting.dead.nodes, lighting.values.get(node.id)
-    if node.id in (lighting.chosen, lighting.hovered):
+    if halo := lighting.halo(node.id, theme):
         painter.setPen(NO_PEN)
-        painter.setBrush(see_through(theme.accent, 0.6 if node.id == lighting.chosen else 0.3))
+        painter.setBrush(halo)
         painter.drawEllipse(at, radius + 4, radius + 4)
     outline = Qt.PenStyle.DotLine if dead else Qt.PenStyle.SolidLine
     painter.setPen(QPen(theme.muted if dead else theme.ink, 1, outline))
     painter.setBrush(theme.paper if value is None else blend(theme.paper, _signed(value, theme), _strength(value)))
-    painter.drawEllipse(at, radius, radius)
+    if lighting.knockouts:
+        painter.setBrush(_harm(loss, theme) if (loss := lighting.loss(node.id)) else theme.paper)
+    if node.id in lighting.clamped:
+        painter.setPen(QPen(theme.ink, 2))
+        painter.drawRect(QRectF(at.x() - radius, at.y() - radius, 2 * radius, 2 * radius))
+    else:
+        painter.drawEllipse(at, radius, radius)
+    if node.note:
+        painter.setPen(NO_PEN)
+        painter.setBrush(theme.accent)
+        painter.drawEllipse(at + QPointF(radius, -radius) * 0.8, radius / 4, radius / 4)
 
 
 def _label_node(

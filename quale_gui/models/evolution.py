@@ -4,6 +4,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
+from quale_core.genome.genome import Genome
+from quale_core.genome.packed import slots
 from quale_core.runs.evolution import Generation, is_over
 from quale_core.runs.experiment import Experiment
 from quale_core.worlds.world import same_kind
@@ -37,6 +39,7 @@ class Evolution(QObject):
         self.pace = DEFAULT_PACE
         self.running = False
         self._singles = 0  # presses of "one generation" that are still owed
+        self._guests: list[Genome] = []  # that no generation has taken in yet
         self._thread: EvolutionThread | None = None
         self._leaving: list[EvolutionThread] = []
         self._restarting = False
@@ -68,7 +71,7 @@ class Evolution(QObject):
         if self._thread:
             self._leaving.append(self._thread)
             self._thread = None
-        self.experiment, self.last, self.path = experiment, last, path
+        self.experiment, self.last, self.path, self._guests = experiment, last, path, []
         self.history = History(experiment.whole_task.world) if history is None else history
         self.replaced.emit()
         self.experiment_changed.emit()
@@ -81,11 +84,18 @@ class Evolution(QObject):
             self.replace(experiment)
             return
         self.experiment = experiment
-        if self._thread and self.running:
-            self._restarting = True
-            self._thread.stop()
+        self._restart()
         self.experiment_changed.emit()
         self.state_changed.emit()
+
+    def inject(self, genome: Genome) -> None:
+        """Put a genome into the next generation, which a paused run makes at once. With no run, it founds one."""
+        slots(genome, self.experiment.whole_task.world.ports)
+        self._guests.append(genome)
+        if self.running:
+            self._restart()
+        else:
+            self.step()
 
     def evolve(self) -> None:
         self.running, self._restarting = True, self._thread is not None
@@ -120,12 +130,17 @@ class Evolution(QObject):
         for thread in filter(None, [self._thread, *self._leaving]):
             thread.wait()
 
+    def _restart(self) -> None:
+        if self._thread and self.running:
+            self._restarting = True
+            self._thread.stop()
+
     def _start_if_wanted(self) -> None:
         wanted = self.running or self._singles
         if self._thread or self._leaving or not wanted:
             return
         if self._compiler.prepare(self.experiment.whole_task.world.kind):
-            spell = Spell(self.path, self.experiment, len(self.history), single=not self.running)
+            spell = Spell(self.path, self.experiment, len(self.history), tuple(self._guests), single=not self.running)
             self._singles = 0 if self.running else self._singles - 1
             self._thread = EvolutionThread(self, spell, PACES[self.pace])
             self._thread.advanced.connect(self._take)
@@ -135,7 +150,8 @@ class Evolution(QObject):
 
     def _take(self, snapshot: Snapshot) -> None:
         if self.sender() is self._thread:
-            self.history.extend(snapshot.summaries, snapshot.experiments)
+            self.history.extend(snapshot.summaries, snapshot.experiments, snapshot.guests)
+            del self._guests[: snapshot.admitted]
             self.last, moved, self.path = snapshot.generation, self.path != snapshot.path, snapshot.path
             self.advanced.emit()
             if moved:

@@ -1,5 +1,6 @@
 """A run's history as the plots read it, growing without being copied."""
 
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import Any, Self
 
@@ -44,12 +45,13 @@ class History:
         self._rows = _Growing(len(self.names), np.float64)
         self._species = _Growing(3, np.int32)
         self._changes: dict[int, list[str]] = {}
+        self._guests: set[int] = set()
 
     @classmethod
     def of_run(cls, run: RunReader) -> Self:
         experiments = run.experiments()
         history = cls(experiments[0].whole_task.world, run.path.stem)
-        history.extend([run.summary()], experiments)
+        history.extend([run.summary()], experiments, run.guests())
         return history
 
     def __len__(self) -> int:
@@ -62,12 +64,13 @@ class History:
         column: Floats = self._rows.columns[self.names.index(name)]
         return column
 
-    def extend(self, summaries: list[Summary], experiments: dict[int, Experiment]) -> None:
+    def extend(self, summaries: list[Summary], experiments: dict[int, Experiment], guests: Iterable[int] = ()) -> None:
         """Add generations. If they begin with generation 0, they take the place of all."""
         rows = np.concatenate([summary.history for summary in summaries])
         if len(rows) and rows[0, 0] == 0:
             self._rows.length = self._species.length = 0
-            self.experiments = {}
+            self.experiments, self._guests = {}, set()
+        self._guests.update(guests)
         self._rows.extend(rows.T)
         generations = np.repeat(rows[:, 0], np.concatenate([summary.species_counts for summary in summaries]))
         ids, sizes = (np.concatenate([summary.species[field] for summary in summaries]) for field in ("id", "size"))
@@ -83,7 +86,7 @@ class History:
         return self._species.columns
 
     def marks(self) -> dict[int, str]:
-        """A label for each generation at which a phase began or settings changed."""
+        """A label for each generation at which a phase or a fresh start began, or the user stepped in."""
         labels: dict[int, list[str]] = {}
         for first, stop in pairwise([*self.experiments, len(self)]):
             for stage, following in pairwise(self.experiments[first].stages):
@@ -93,4 +96,7 @@ class History:
             if names := [name for name in names if name not in _NOT_WORTH_A_MARK]:
                 shown = ", ".join(names[:2]) + (f" and {len(names) - 2} more" if len(names) > 2 else "")
                 labels.setdefault(generation, []).append(f"Changed {shown}")
+        labels |= {generation: ["Fresh start"] for generation in np.flatnonzero(self["fresh_start"]).tolist()}
+        for generation in self._guests:
+            labels.setdefault(generation, []).append("Genome put in")
         return {generation: "; ".join(texts) for generation, texts in labels.items()}

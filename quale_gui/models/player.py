@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
 
+from quale_core.analysis.fork import Forked
 from quale_core.genome.structure import DeadParts, dead_parts
 from quale_core.jit.threads import Crew
 from quale_core.runs.playback import Frame, Recording
@@ -92,12 +93,13 @@ class Player(QObject):
 
     def simulate(self) -> None:
         subject, scenario = self._selection.subject, self._selection.scenarios[self._selection.scenario]
-        world = subject.stage.world
+        world, fork, staging = subject.stage.world, self._selection.fork, subject.company.staging
         if self.outcome and self.outcome.recording.world.ports != world.ports:
             self._take(None)
 
         def work(crew: Crew) -> Outcome:
-            recording = Recording(subject.genome, world, scenario, crew, subject.company.staging)
+            setting = world, scenario, crew, staging
+            recording = Forked(subject.genome, fork, *setting) if fork else Recording(subject.genome, *setting)
             score = evaluate(subject.genome, subject.stage, subject.experiment.general.seed, crew)
             return Outcome(subject, recording, score, dead_parts(subject.genome))
 

@@ -1,19 +1,19 @@
-"""The one selection that every view follows: a genome, the rules it is watched under, and one of its genes."""
+"""The one selection that every view follows: a genome, the rules it is watched under, and some of its genes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from quale_core.analysis.fork import Fork
 from quale_core.errors import QualeError
+from quale_core.genome.edits import Gene
 from quale_core.genome.file import SavedGenome
-from quale_core.genome.genome import Ends, Genome
+from quale_core.genome.genome import Genome
 from quale_core.runs.experiment import Experiment, Stage
 from quale_core.runs.playback import ALONE, Staging, Stroke
-
-Gene = int | Ends  # a node's id, or a connection's ends
 
 
 class Company(NamedTuple):
@@ -32,11 +32,13 @@ class Subject(NamedTuple):
     path: Path | None = None
     origin: str = ""  # how it was made
     company: Company = Company()
+    id: int | None = None  # in the open run
 
 
 class Selection(QObject):
     changed = Signal()  # anything that the simulation depends on
     picked = Signal()  # the user chose another genome
+    replaced = Signal()  # by another genome, whether picked or followed
     gene_changed = Signal()
     state_changed = Signal()  # `following`, or whether there are unsaved edits
     refused = Signal(str)
@@ -46,7 +48,8 @@ class Selection(QObject):
         self._company_for = company_for
         self.subject = subject
         self.scenario = 0  # a position among the stage's fixed scenarios
-        self.gene: Gene | None = None
+        self.genes: frozenset[Gene] = frozenset()
+        self.fork: Fork | None = None
         self.following = True
         self.undo_stack = QUndoStack(self)
         self.undo_stack.cleanChanged.connect(self.state_changed)
@@ -54,6 +57,11 @@ class Selection(QObject):
     @property
     def genome(self) -> Genome:
         return self.subject.genome
+
+    @property
+    def gene(self) -> Gene | None:
+        """The chosen one, if there is just one."""
+        return next(iter(self.genes)) if len(self.genes) == 1 else None
 
     @property
     def unsaved(self) -> bool:
@@ -64,13 +72,18 @@ class Selection(QObject):
         scenarios: list[int] = self.subject.stage.world.validation(self.subject.experiment.general.seed).tolist()
         return scenarios
 
+    def has(self, gene: Gene) -> bool:
+        return gene in self.genome.node or gene in self.genome.connection
+
     def saved(self) -> SavedGenome:
         return self.subject.experiment.saved(self.genome, self.subject.stage)
 
     def show(self, subject: Subject) -> None:
         """Replace the genome and its edit history, as the champion does while it is followed."""
         self.undo_stack.clear()
+        self.fork = None
         self._set(subject if subject.company.species else subject._replace(company=self._company_for(subject)))
+        self.replaced.emit()
 
     def pick(self, subject: Subject, following: bool = False) -> None:
         self.following = following
@@ -84,7 +97,7 @@ class Selection(QObject):
 
     def forget_generation(self) -> None:
         """The run that the genome came from is no longer the open one."""
-        self.subject = self.subject._replace(generation=None)
+        self.subject = self.subject._replace(generation=None, id=None)
 
     def watch_under(self, experiment: Experiment, stage: Stage) -> None:
         subject = self.subject._replace(experiment=experiment, stage=stage)
@@ -110,10 +123,24 @@ class Selection(QObject):
             self._stage(strokes=(*(each for each in strokes if each.tick <= stroke.tick), stroke))
 
     def choose_gene(self, gene: Gene | None) -> None:
-        self.gene = gene
-        if gene is not None and self.following:
+        self.choose_genes(() if gene is None else (gene,))
+
+    def choose_genes(self, genes: Iterable[Gene]) -> None:
+        self.genes = frozenset(genes)
+        if self.genes and self.following:
             self.stop_following()  # or the next champion would take the gene away in mid-edit
         self.gene_changed.emit()
+
+    def set_fork(self, fork: Fork | None) -> None:
+        self.fork = fork
+        self.stop_following()
+        self._set(self.subject)
+
+    def clamp(self, id: int, value: float | None, tick: int) -> None:
+        """Hold a node at a value, or with None release it. If there is no fork yet, it begins at this tick."""
+        fork = self.fork or Fork(self.genome, tick)
+        clamps = {other: held for other, held in fork.clamps.items() if other != id}
+        self.set_fork(fork._replace(clamps=clamps if value is None else clamps | {id: value}))
 
     def mark_saved(self, path: Path) -> None:
         self.subject = self.subject._replace(path=path, title=path.name)
@@ -143,8 +170,7 @@ class Selection(QObject):
         self.subject = subject
         if self.scenario >= len(self.scenarios):
             self.scenario = 0
-        if self.gene not in subject.genome.node and self.gene not in subject.genome.connection:
-            self.gene = None
+        self.genes = frozenset(filter(self.has, self.genes))
         self.changed.emit()
         self.gene_changed.emit()
 
@@ -167,4 +193,5 @@ class _Edit(QUndoCommand):
         if not isinstance(other, _Edit) or other._gesture != self._gesture:
             return False
         self._new = other._new
+        self.setObsolete(self._new == self._old)
         return True

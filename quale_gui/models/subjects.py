@@ -5,7 +5,9 @@ from pathlib import Path
 import numpy as np
 
 from quale_core.errors import QualeError, located
+from quale_core.genome.edits import blank_genome
 from quale_core.genome.file import load_genome
+from quale_core.genome.genome import Genome
 from quale_core.genome.packed import slots, unpack
 from quale_core.neat.mutation.rates import MUTATIONS, names_of
 from quale_core.neat.population import NOBODY, Origin, first_population
@@ -32,18 +34,41 @@ def starting_subject(experiment: Experiment, preset: str | None) -> Subject:
 def champion_of(last: Generation) -> Subject:
     origin = last.champion.origins[0]
     title = f"Champion: genome {origin.id}"
-    return Subject(last.champion_genome(), title, last.experiment, last.stage, int(origin.born), None, _story(origin))
+    return Subject(
+        last.champion_genome(),
+        title,
+        last.experiment,
+        last.stage,
+        int(origin.born),
+        None,
+        _story(origin),
+        id=int(origin.id),
+    )
 
 
 def member_of(last: Generation, index: int) -> Subject:
     origin = last.census.population.origins[index]
     title = f"Genome {origin.id} of generation {last.number}"
-    return Subject(last.genome(index), title, last.experiment, last.stage, last.number, None, _story(origin))
+    return Subject(
+        last.genome(index), title, last.experiment, last.stage, last.number, None, _story(origin), id=int(origin.id)
+    )
 
 
 def best_of(best: Best) -> Subject:
     title = f"Best of generation {best.generation}: genome {best.id}"
-    return Subject(best.genome, title, best.experiment, best.experiment.stage_at(best.generation), best.generation)
+    return Subject(
+        best.genome, title, best.experiment, best.experiment.stage_at(best.generation), best.generation, id=best.id
+    )
+
+
+def ancestor(genome: Genome, origin: Origin, experiment: Experiment) -> Subject:
+    id, born = int(origin.id), int(origin.born)
+    title = f"Genome {id} of generation {born}"
+    return Subject(genome, title, experiment, experiment.stage_at(born), born, None, _story(origin), id=id)
+
+
+def blank(experiment: Experiment) -> Subject:
+    return Subject(blank_genome(experiment.whole_task.world.ports), "New genome", experiment, experiment.whole_task)
 
 
 def from_file(path: Path, open_experiment: Experiment) -> Subject:
@@ -83,13 +108,15 @@ def rival_of(subject: Subject, founder: int, agent: int) -> Subject:
     return Subject(genome, f"Founder {founder} of this arena", subject.experiment, subject.stage, company=company)
 
 
-def _story(origin: Origin) -> str:
+def making_of(origin: Origin) -> str:
     if origin.parent == NOBODY:
-        return "A founder of the run."
+        return "a founder of the run" if origin.born == 0 else "a founder: from a fresh start, or put in from outside"
     if origin.extrapolated:
-        return (
-            f"Born in generation {origin.born} by extrapolation from genome {origin.parent}, guided by {origin.mate}."
-        )
-    parents = f"genome {origin.parent}" if origin.mate == NOBODY else f"genomes {origin.parent} and {origin.mate}"
-    mutations = "; ".join(MUTATIONS[name].lower() for name in names_of(origin.mutations))
-    return f"Born in generation {origin.born} to {parents}. Mutations: {mutations or 'none'}."
+        return f"extrapolation, guided by genome {origin.mate}"
+    steps = [f"crossover with genome {origin.mate}"] * int(origin.mate != NOBODY)
+    return "; ".join([*steps, *(MUTATIONS[name].lower() for name in names_of(origin.mutations))]) or "a plain copy"
+
+
+def _story(origin: Origin) -> str:
+    parent = "" if origin.parent == NOBODY else f" to genome {origin.parent}"
+    return f"Born in generation {origin.born}{parent}: {making_of(origin)}."

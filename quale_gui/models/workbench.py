@@ -18,8 +18,10 @@ from quale_gui.models import subjects
 from quale_gui.models.crowd import CrowdModel
 from quale_gui.models.evolution import Evolution
 from quale_gui.models.history import History
+from quale_gui.models.knockouts import KnockoutMap
 from quale_gui.models.player import Player
 from quale_gui.models.selection import Company, Selection, Subject
+from quale_gui.models.shelf import Shelf
 from quale_gui.workers.compiler import Compiler
 from quale_gui.workers.job import Job
 
@@ -45,6 +47,8 @@ class Workbench(QObject):
 
         for job in self.jobs:
             job.failed.connect(self.failed)
+        self.shelf = Shelf(self)
+        self.knockouts = KnockoutMap(self.add_job("Knocking out each part", quiet=True), self.player)
         self._fetch = self.add_job("Reading the generation")
         self.evolution.failed.connect(self.failed)
         self.evolution.advanced.connect(self._follow)
@@ -61,10 +65,11 @@ class Workbench(QObject):
         experiment, last = self.evolution.experiment, self.evolution.last
         return all(experiment.differences(kept) for kept in (self._stored, *([last.experiment] if last else [])))
 
-    def add_job(self, title: str) -> Job:
-        """A job whose failures reach the user, and which ends with the workbench."""
+    def add_job(self, title: str, quiet: bool = False) -> Job:
+        """A job that ends with the workbench. Its failures get a dialog, unless its view shows them: `quiet`."""
         self.jobs.append(job := Job(self, title))
-        job.failed.connect(self.failed)
+        if not quiet:
+            job.failed.connect(self.failed)
         return job
 
     def mark_settings_saved(self) -> None:

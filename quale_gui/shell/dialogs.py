@@ -23,7 +23,7 @@ class Dialogs:
         if not any(box.isVisible() and box.text() == text for box in self._window.findChildren(QMessageBox)):
             self._box(QMessageBox.Icon.Warning, text, Button.Ok).open()
 
-    def attempt(self, work: Callable[[], None]) -> bool:
+    def attempt(self, work: Callable[[], object]) -> bool:
         """Do the work, or show why it failed."""
         try:
             work()

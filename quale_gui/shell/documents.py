@@ -62,6 +62,10 @@ class Documents(QObject):
         else:
             self._reading.start(lambda _: load_experiment(source), lambda read: self._take_experiment(read, source))
 
+    def new_genome(self) -> None:
+        if self.may_drop_genome():
+            self._bench.selection.pick(subjects.blank(self._bench.evolution.experiment))
+
     def offer_recovery(self) -> None:
         if path := self._memory.take_interrupted_run():
             question = f"Quale did not close properly. Open the run that it had?\n\n{path}"
@@ -145,6 +149,12 @@ class Documents(QObject):
         if not applied:
             self._dialogs.complain(f"Mend the settings first, or revert them: {self._form.message.text()}")
         return applied
+
+    def apply_weights(self, experiment: Experiment) -> None:
+        if self._form.pending:
+            self._dialogs.complain("The Settings form has changes of its own. Apply or revert those first.")
+        else:
+            self._bench.change_experiment(experiment)
 
     def may_drop_genome(self) -> bool:
         finish_typing()

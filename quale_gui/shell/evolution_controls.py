@@ -14,7 +14,7 @@ from quale_gui.models.workbench import Workbench
 from quale_gui.shell.actions import ActionMaker, set_icon, steady_button
 from quale_gui.shell.dialogs import Button, Dialogs
 from quale_gui.shell.documents import Documents
-from quale_gui.widgets import having
+from quale_gui.widgets import finish_typing, having
 
 
 class EvolutionControls(QObject):
@@ -31,11 +31,13 @@ class EvolutionControls(QObject):
         )
         self.reseed = make("Reset with a New &Seed", "Start over with a random seed", self._reseed, "Ctrl+Shift+R")
         self.branch = make("&Branch from Here", "Start a new run from the selected generation", documents.branch)
+        tip = "Put the selected genome and a few mutants of it into the next generation. With no run, it founds one"
+        self.inject = make("Put Genome &into Population", tip, self._inject, "Ctrl+I")
         tip = "Follow the champion: keep it selected as evolution goes on"
-        self.follow = make.switch("&Follow Champion", tip, self._follow, "Ctrl+F", "trophy-outline")
+        self.follow = make.switch("&Follow Champion", tip, self._follow, "Ctrl+J", "trophy-outline")
 
         self.menu = QMenu("E&volution", window, toolTipsVisible=True)
-        self.menu.addActions([self.evolve, self.step, self.reset, self.reseed, self.branch])
+        self.menu.addActions([self.evolve, self.step, self.reset, self.reseed, self.branch, self.inject])
         self.menu.addSeparator()
         self.menu.addAction(self.follow)
         self._paces = QActionGroup(self)
@@ -96,6 +98,11 @@ class EvolutionControls(QObject):
     def _step(self) -> None:
         if self._documents.apply_form():
             self._evolution.step()
+
+    def _inject(self) -> None:
+        finish_typing()
+        if self._documents.apply_form():
+            self._dialogs.attempt(lambda: self._evolution.inject(self._bench.selection.genome))
 
     def _reset(self) -> None:
         if self._documents.apply_form():

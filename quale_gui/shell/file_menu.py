@@ -14,7 +14,7 @@ from quale_gui.shell.actions import ActionMaker
 from quale_gui.shell.dialogs import Dialogs
 from quale_gui.shell.docking import Docks
 from quale_gui.shell.documents import Documents
-from quale_gui.shell.exports import export_data, export_figure
+from quale_gui.shell.exports import export_data, export_figure, export_genome
 from quale_gui.shell.memory import Memory
 
 Key = QKeySequence.StandardKey
@@ -25,6 +25,8 @@ class FileMenu(QMenu):
         super().__init__("&File", window, toolTipsVisible=True)
         self._bench, self._documents, self._memory = bench, documents, memory
         self._make = make = ActionMaker(window)
+        tip = "Start from the open world's sensors and outputs, with no links"
+        self.addAction(make("&New Genome", tip, documents.new_genome, Key.New))
         self.addAction(make("&Open…", "Open a genome, an experiment or a run", documents.choose_and_open, Key.Open))
         presets = self.addMenu("Open &Preset")
         for name, description in preset_descriptions().items():
@@ -52,10 +54,14 @@ class FileMenu(QMenu):
             "world": docks.world.view,
             "genome": docks.editor.graph,
             "sensors and outputs": docks.inspector.signals,
+            "why": docks.why.chart,
         }
         for name, view in views.items():
             export = partial(export_figure, dialogs, name, partial(getattr, view, "draw"))
             self._offer(self._figures, view, f"{name.capitalize()} as a Figure…", export)
+        docks.editor.graph.setContextMenuPolicy(Qt.ContextMenuPolicy.DefaultContextMenu)  # it has menus of its own
+        program = partial(export_genome, dialogs, self._bench.selection)
+        self._data.addAction(self._make("Export Genome as Python or DOT…", "Write it for use elsewhere", program))
         for name, plot in docks.plots.items():
             figure = partial(export_figure, dialogs, name, plot.drawing)
             data = partial(export_data, dialogs, name, self._bench.evolution)

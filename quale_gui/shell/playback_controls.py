@@ -2,13 +2,14 @@
 
 from functools import partial
 
-from PySide6.QtCore import QObject, QSignalBlocker, Qt
-from PySide6.QtWidgets import QComboBox, QLabel, QMainWindow, QMenu, QSlider, QToolBar
+from PySide6.QtCore import QObject, QSignalBlocker
+from PySide6.QtWidgets import QComboBox, QLabel, QMainWindow, QMenu, QToolBar
 
 from quale_gui.canvases.view import WorldView
 from quale_gui.models.player import SPEEDS
 from quale_gui.models.workbench import Workbench
 from quale_gui.shell.actions import ActionMaker, set_icon, steady_button
+from quale_gui.shell.timeline import Timeline
 from quale_gui.widgets import having
 
 
@@ -48,8 +49,7 @@ class PlaybackControls(QObject):
         )
         self.menu.addActions([self.crowd, self.heat, self.brush])
 
-        self.slider = having(QSlider(Qt.Orientation.Horizontal), toolTip="Scrub through the episode", minimumWidth=90)
-        self.slider.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.slider = Timeline(player)
         self.tick = having(
             QLabel(), minimumWidth=window.fontMetrics().horizontalAdvance("tick 0,000/0,000") + 12, indent=6
         )

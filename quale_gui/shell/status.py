@@ -60,7 +60,7 @@ class StatusBar(QStatusBar):
     def _cancel(self) -> None:
         for job in self._busy_jobs():
             if job is not self._bench.compiler.loader:
-                job.cancel()
+                job.dismiss()
 
     def _show_compiling(self, step: int, what: str) -> None:
         self._compiling = True

@@ -16,11 +16,13 @@ from quale_gui.shell.docking import Docks
 from quale_gui.shell.documents import Documents
 from quale_gui.shell.edit_menu import EditMenu
 from quale_gui.shell.evolution_controls import EvolutionControls
+from quale_gui.shell.explain_menu import ExplainMenu
 from quale_gui.shell.file_menu import FileMenu
+from quale_gui.shell.help_menu import HelpMenu
 from quale_gui.shell.memory import Memory
 from quale_gui.shell.playback_controls import PlaybackControls
 from quale_gui.shell.status import StatusBar
-from quale_gui.shell.view_menu import help_menu, view_menu
+from quale_gui.shell.view_menu import view_menu
 
 T = TypeVar("T")
 
@@ -35,20 +37,24 @@ class MainWindow(QMainWindow):
         self._preferences, self._memory = preferences, Memory(preferences)
         self._collector = Collector(self)
         self.bench = bench = Workbench(self)
-        self.docks = docks = Docks(self, bench)
         self.dialogs = Dialogs(self, preferences)
+        self.docks = docks = Docks(self, bench, self.dialogs)
         self.documents = documents = Documents(bench, self.dialogs, self._memory, docks.settings)
         self.evolution = EvolutionControls(self, bench, documents, self.dialogs)
         self.playback = PlaybackControls(self, bench, docks.world.view)
         self.file_menu = FileMenu(self, bench, documents, self._memory)
-        self.edit_menu = EditMenu(self, bench, docks.editor)
+        self.explain_menu = ExplainMenu(self, bench, docks)
+        self.edit_menu = EditMenu(self, bench, docks, self.explain_menu)
+        self.help_menu = HelpMenu(self, self.dialogs)
         self.status = StatusBar(bench)
 
-        menus = self.file_menu, self.edit_menu, self.evolution.menu, self.playback.menu
-        for menu in (*menus, view_menu(self, bench, docks, documents, preferences), help_menu(self, self.dialogs)):
+        menus = self.file_menu, self.edit_menu, self.evolution.menu, self.playback.menu, self.explain_menu
+        for menu in (*menus, view_menu(self, bench, docks, documents, preferences), self.help_menu):
             self.menuBar().addMenu(menu)
         self.file_menu.add_exports(docks, self.dialogs)
-        docks.world.add_tools(self.evolution.follow, self.playback.crowd, self.playback.heat, self.playback.brush)
+        docks.world.add_tools(
+            self.evolution.follow, self.explain_menu.fork, self.playback.crowd, self.playback.heat, self.playback.brush
+        )
         self.addToolBar(self.evolution.toolbar)
         self.addToolBar(self.playback.toolbar)
         self.setStatusBar(self.status)
@@ -91,7 +97,12 @@ class MainWindow(QMainWindow):
         bench.failed.connect(self.dialogs.complain)
         self.documents.said.connect(self.status.say)
         docks.settings.applied.connect(bench.change_experiment)
-        docks.species.genome_picked.connect(self._unless_unsaved(bench.selection.pick))
+        docks.score.applied.connect(self.documents.apply_weights)
+        for dock in (docks.species, docks.score, docks.lineage):
+            dock.genome_picked.connect(self._unless_unsaved(bench.selection.pick))
+        docks.shelf.open_wanted.connect(self.documents.open)
+        docks.shelf.comparison_wanted.connect(docks.lineage.compare_with)
+        docks.shelf.comparison_wanted.connect(lambda: docks.raising("lineage")())
         docks.world.view.organism_clicked.connect(self._pick_organism)
         for plot in docks.plots.values():
             plot.generation_clicked.connect(self._unless_unsaved(bench.pick_generation))

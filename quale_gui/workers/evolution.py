@@ -9,6 +9,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, QThread, Signal
 
 from quale_core.errors import Cancelled, QualeError
+from quale_core.genome.genome import Genome
 from quale_core.jit.threads import Crew, usable_cores
 from quale_core.runs.evolution import Generation
 from quale_core.runs.experiment import Experiment
@@ -28,12 +29,15 @@ class Snapshot(NamedTuple):
     generation: Generation
     summaries: list[Summary]
     experiments: dict[int, Experiment]
+    guests: set[int]  # the generations that took some in
+    admitted: int  # how many of the spell's guests
 
 
 class Spell(NamedTuple):
     path: Path | None  # None starts a new run
     experiment: Experiment
     known: int  # how many generations the window has
+    guests: tuple[Genome, ...]
     single: bool  # one generation, even past the run's end
 
 
@@ -49,6 +53,8 @@ class EvolutionThread(QThread):
         self._woken = Event()
         self._summaries: list[Summary] = []
         self._experiments: dict[int, Experiment] = {}
+        self._guests: set[int] = set()
+        self._admitted = 0
 
     def set_pace(self, seconds_per_generation: float) -> None:
         self._pace = seconds_per_generation
@@ -71,7 +77,10 @@ class EvolutionThread(QThread):
                 # Another process may have taken the run further, or a full disk lost its end.
                 if run.last and run.last.number + 1 != spell.known:
                     self._summaries, self._experiments = [run.file.summary()], run.file.experiments()
+                    self._guests = set(run.file.guests())
                 run.change(spell.experiment)
+                for guest in spell.guests:
+                    run.inject(guest)
                 try:
                     self._evolve(run)
                 except Cancelled:
@@ -82,7 +91,7 @@ class EvolutionThread(QThread):
             self.failed.emit(failure_text(error))
 
     def _evolve(self, run: Run) -> None:
-        published = -math.inf
+        published, waiting = -math.inf, len(self._spell.guests)
         while self._spell.single or not run.is_over:
             started = time.monotonic()
             if run.last is None or run.last.experiment is not run.experiment:
@@ -91,6 +100,9 @@ class EvolutionThread(QThread):
                 changed = {}
             self._summaries.append(run.step(self._crew))
             self._experiments |= changed
+            if waiting and run.last:
+                self._guests.add(run.last.number)
+                self._admitted, waiting = waiting, 0
             if self._spell.single or run.is_over:
                 return
             if self._pace:
@@ -106,5 +118,7 @@ class EvolutionThread(QThread):
 
     def _publish(self, run: Run) -> None:
         if run.last and self._summaries:
-            self.advanced.emit(Snapshot(run.file.path, run.last, self._summaries, self._experiments))
-            self._summaries, self._experiments = [], {}
+            self.advanced.emit(
+                Snapshot(run.file.path, run.last, self._summaries, self._experiments, self._guests, self._admitted)
+            )
+            self._summaries, self._experiments, self._guests, self._admitted = [], {}, set(), 0

@@ -28,6 +28,7 @@ class Job(QObject):
 
     failed = Signal(str)
     busy_changed = Signal()
+    dismissed = Signal()  # the user cancelled it
     _ended = Signal(object, object, object)
 
     def __init__(self, parent: QObject, title: str) -> None:
@@ -55,6 +56,10 @@ class Job(QObject):
             self._crew.cancel.set()
             self._crew = None
             self.busy_changed.emit()
+
+    def dismiss(self) -> None:
+        self.cancel()
+        self.dismissed.emit()
 
     def close(self) -> None:
         self._closed = True

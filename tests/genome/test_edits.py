@@ -4,7 +4,7 @@ from hypothesis import given
 from quale_core.genome import edits
 from quale_core.genome.packed import pack, unpack
 from quale_core.genome.structure import dead_parts
-from tests.making import RAIL, XOR, genomes, wired
+from tests.making import RAIL, XOR, changed, genomes, wired
 
 A, B, Y, H = range(4)
 CHAIN = wired(XOR, [("a", "h", 1), ("h", "y", 2)])
@@ -18,7 +18,7 @@ def test_a_link_that_would_close_a_cycle_raises_a_value_error_that_names_its_nod
 def test_a_delayed_link_may_close_a_loop_but_cannot_then_lose_its_delay():
     looped = edits.add_connection(CHAIN, (Y, H), delayed=True)
     with pytest.raises(ValueError, match="cycle"):
-        edits.change_connection(looped, (Y, H), delayed=False)
+        changed(looped, (Y, H), delayed=False)
 
 
 def test_splitting_disables_the_link_and_keeps_its_weight_on_the_way_out():
@@ -31,14 +31,14 @@ def test_splitting_disables_the_link_and_keeps_its_weight_on_the_way_out():
 
 
 def test_only_hidden_nodes_can_be_removed_and_their_links_go_too():
-    assert edits.remove_node(CHAIN, H) == wired(XOR)
+    assert edits.remove_genes(CHAIN, [H]) == wired(XOR)
     with pytest.raises(ValueError, match="a is an input"):
-        edits.remove_node(CHAIN, A)
+        edits.remove_genes(CHAIN, [A])
 
 
 def test_parts_with_no_enabled_path_to_an_output_are_dead():
     assert dead_parts(CHAIN) == ({B}, set())
-    assert dead_parts(edits.change_connection(CHAIN, (H, Y), enabled=False)) == ({A, B, H}, {(A, H)})
+    assert dead_parts(changed(CHAIN, (H, Y), enabled=False)) == ({A, B, H}, {(A, H)})
 
 
 @given(genomes(recurrent=True, exotic=True))

@@ -6,10 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from quale_core.errors import QualeError
-from quale_core.genome import edits
 from quale_core.genome.file import SavedGenome, format_genome, load_genome, parse_genome, save_genome
 from quale_core.genome.genome import Connection, Node
-from tests.making import genomes
+from tests.making import changed, genomes
 
 BY_HAND = """{
   "format": "quale-genome", "version": 1,
@@ -27,7 +26,7 @@ def test_what_is_left_out_takes_its_default():
 
 @given(genomes(recurrent=True, exotic=True), st.text(), st.floats(allow_nan=False, allow_infinity=False))
 def test_saving_and_loading_changes_nothing(genome, note, number):
-    genome = edits.change_node(genome, genome.nodes[0].id, note=note, position=(number, 1.0), bias=number)
+    genome = changed(genome, genome.nodes[0].id, note=note, position=(number, 1.0), bias=number)
     saved = SavedGenome(genome, {"world": {"kind": "rail"}}, phase=2)
     assert parse_genome(format_genome(saved)) == saved
 

@@ -31,7 +31,7 @@ def test_evolution_never_takes_away_an_edited_genome(user):
     edited = user.genome
     user.evolve_until(5)
     assert user.genome is edited
-    user.answering(lambda: user.press("Ctrl+F"), Button.Discard)
+    user.answering(lambda: user.press("Ctrl+J"), Button.Discard)
     assert user.genome == user.bench.evolution.last.champion_genome()
 
 

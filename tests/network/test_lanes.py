@@ -5,13 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from quale_core.genome import edits
 from quale_core.genome.packed import pack
 from quale_core.jit.threads import Crew
 from quale_core.network.decode import decode
 from quale_core.runs.playback import Recording
 from quale_core.runs.scoring import evaluate, score
-from tests.making import XOR, experiment, genomes, numbers, wired
+from tests.making import XOR, changed, experiment, genomes, numbers, wired
 from tests.oracles.network import node_value
 
 
@@ -71,11 +70,11 @@ def test_nodes_go_in_kahns_order_with_ties_to_the_lowest_id():
 
 
 def test_a_delayed_link_reads_the_tick_before_and_0_at_the_start():
-    echo = edits.change_node(wired(XOR, [("a", "y", 1, "delayed")]), 2, activation="identity")
+    echo = changed(wired(XOR, [("a", "y", 1, "delayed")]), 2, activation="identity")
     assert outputs(echo, [(5, 0), (7, 0), (9, 0)]).tolist() == [0, 5, 7]
 
 
 def test_an_output_that_overflows_ranks_last_and_spares_its_neighbours():
-    exploding = edits.change_node(wired(XOR, [("a", "y", 1e308), ("b", "y", 1e308)]), 2, activation="identity")
+    exploding = changed(wired(XOR, [("a", "y", 1e308), ("b", "y", 1e308)]), 2, activation="identity")
     fitness = score(pack([wired(XOR), exploding, wired(XOR)], XOR), table([(1, 1)]), np.zeros(1, int), Crew()).fitness
     assert fitness.tolist() == [1, -math.inf, 1]

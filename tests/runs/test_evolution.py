@@ -4,13 +4,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from quale_core.errors import Cancelled
-from quale_core.genome import edits
 from quale_core.jit.threads import Crew
 from quale_core.runs.evolution import is_over, next_generation
 from quale_core.runs.history import history_columns, history_row
 from quale_core.runs.presets import bundled_champion
 from quale_core.runs.scoring import evaluate
-from tests.making import XOR, experiment, generations, wired
+from tests.making import XOR, changed, experiment, generations, wired
 
 
 def history(*arguments, **options):
@@ -59,7 +58,7 @@ def test_solving_an_easier_phase_does_not_end_the_run():
 
 
 def test_genomes_with_no_finite_fitness_are_counted_and_poison_nothing():
-    founder = edits.change_node(wired(XOR, [("a", "y", 1.79e208)]), 2, activation="identity", response=1e100)
+    founder = changed(wired(XOR, [("a", "y", 1.79e208)]), 2, activation="identity", response=1e100)
     setup = experiment("xor", world__rows=[[2, 0, 0]])
     rows = history(setup, 6, founder=founder)
     column = history_columns(setup.whole_task.world).index
@@ -87,3 +86,15 @@ def test_cancelling_interrupts_even_one_very_long_episode():
     endless = experiment("rail-001", world__ticks=10_000_000, world__length=1e12, world__signals=[])
     with pytest.raises(Cancelled):
         next_generation(None, endless, Impatient())
+
+
+def test_a_population_that_keeps_failing_its_exam_starts_afresh_and_keeps_its_champion():
+    """No cart passes the exam on two ticks' training, and every cart lasts two ticks."""
+    setup = experiment("poles-blind", world__ticks=2, neat__population=20, neat__restart_after=3)
+    run = list(generations(setup, 8))
+    rows = np.array([history_row(each) for each in run])
+    assert np.flatnonzero(rows[:, history_columns(setup.whole_task.world).index("fresh_start")]).tolist() == [3, 6]
+    assert len({each.champion.id for each in run}) == 1
+    for old, new in ((run[2], run[3]), (run[5], run[6])):
+        assert new.census.population.origins["id"].min() > old.census.population.origins["id"].max()
+        assert new.census.species["id"].min() > old.census.species["id"].max()

@@ -15,6 +15,7 @@ from quale_core.jit.threads import Crew
 from quale_core.neat.reproduction import reproduce
 from quale_core.runs.branch import branch
 from quale_core.runs.history import history_row
+from quale_core.runs.lineage import line_of
 from quale_core.runs.run import Run
 from quale_core.runs.store.checkpoint import checkpoint_arrays, checkpoint_from
 from quale_core.runs.store.reader import RunReader
@@ -30,7 +31,11 @@ def endless(**settings):
 def contents(path):
     with RunReader(path) as run:
         last = run.checkpoint().generation
-        return run.summary().history.tobytes(), last.champion_genome(), run.ancestry(last.champion.id).tobytes()
+        return (
+            run.summary().history.tobytes(),
+            last.champion_genome(),
+            line_of(run.origins(), last.champion.id).tobytes(),
+        )
 
 
 def test_it_holds_the_history_species_and_best_genome_of_every_generation():
@@ -48,7 +53,7 @@ def test_every_best_genome_can_be_traced_to_a_founder_with_its_mutations():
     born = {row[0]: row for each in generations(endless(), 40) for row in each.census.population.origins.tolist()}
     with RunReader(RUN) as run:
         for number in range(40):
-            line = run.ancestry(run.best(number).id)
+            line = line_of(run.origins(), run.best(number).id)
             assert (line[0].parent, line[-1].id) == (-1, run.best(number).id)
             assert all(child.parent == parent.id for parent, child in pairwise(line))
             assert line.tolist() == [born[id] for id in line["id"]]

@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 import quale_core.neat
 from quale_core.errors import QualeError
-from quale_core.genome import edits
 from quale_core.genome.packed import pack
 from quale_core.jit.threads import Crew
 from quale_core.runs.history import history_columns, history_row
@@ -22,7 +21,7 @@ from quale_core.worlds.cast import EVERYONE, Trace
 from quale_core.worlds.catalogue import KINDS
 from quale_core.worlds.grid.world import GridWorld
 from quale_core.worlds.survival.world import SurvivalWorld
-from tests.making import experiment, generations, genomes, wired
+from tests.making import changed, experiment, generations, genomes, wired
 from tests.oracles.grid import Grid, Organism
 from tests.oracles.network import think
 from tests.oracles.survival import Survival
@@ -263,7 +262,7 @@ def test_more_founders_than_cells_and_too_large_a_grid_are_refused():
 
 
 def test_a_broken_genome_in_an_arena_spares_its_rivals():
-    exploding = edits.change_node(wired(GRID, [("energy", "move", 1e308)]), 9, activation="identity", response=9.0)
+    exploding = changed(wired(GRID, [("energy", "move", 1e308)]), 9, activation="identity", response=9.0)
     scores = score_in_company(
         pack([FORAGER, exploding], GRID), stage_of("grid-life", {"founders": 2}), np.arange(2), Crew()
     )

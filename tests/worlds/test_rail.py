@@ -5,14 +5,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from quale_core.genome import edits
 from quale_core.genome.packed import pack
 from quale_core.jit.threads import Crew
 from quale_core.runs.playback import Crowd, Recording
 from quale_core.runs.presets import bundled_champion
 from quale_core.runs.scoring import evaluate, play, score, stage_episodes
 from quale_core.worlds.rail.measures import COLUMN
-from tests.making import RAIL, experiment, genomes, numbers, wired
+from tests.making import RAIL, changed, experiment, genomes, numbers, wired
 from tests.oracles.network import think
 from tests.oracles.rail import Journey
 
@@ -47,7 +46,7 @@ def lines(draw):
 
 
 # Random networks seldom stop and start again, so half of these are a real driver with a changed bias.
-drivers = genomes() | numbers.map(lambda change: edits.change_node(DRIVER, 8, bias=DRIVER.node[8].bias + change / 9))
+drivers = genomes() | numbers.map(lambda change: changed(DRIVER, 8, bias=DRIVER.node[8].bias + change / 9))
 
 
 @settings(max_examples=200)

@@ -34,6 +34,9 @@ class Rates(NamedTuple):
     removal_growth: float
     recurrent: bool
 
+    def without_mutation(self) -> "Rates":
+        return self._replace(chances=np.zeros(len(MUTATIONS)))
+
 
 @lru_cache(maxsize=8)
 def rates_of(settings: NeatSettings) -> Rates:

@@ -23,6 +23,7 @@ class _Header:
     next_species: int
     threshold: float
     validated: float
+    failed_exams: int
     champion_solves: bool
 
 
@@ -48,6 +49,7 @@ def checkpoint_arrays(checkpoint: Checkpoint) -> list[Any]:
                 census.next_species,
                 census.threshold,
                 generation.validated,
+                generation.failed_exams,
                 champion.solves,
             )
         ],
@@ -62,7 +64,7 @@ def checkpoint_arrays(checkpoint: Checkpoint) -> list[Any]:
 def checkpoint_from(arrays: list[Any], number: int, experiment: Experiment) -> Checkpoint:
     header, counters, species, ranking, unwritten, *rest = arrays
     require(len(header) == 1 and header[0].generation == number, "a checkpoint is misplaced")
-    _, evaluations, next_species, threshold, validated, solves = header.tolist()[0]
+    _, evaluations, next_species, threshold, validated, failed_exams, solves = header.tolist()[0]
     stage = experiment.stage_at(number)
     genomes, origins, scores = _scored(rest[: len(_SCORED)], stage.world)
     champion = Champion(*_scored(rest[len(_SCORED) :], stage.world), solves)
@@ -71,7 +73,9 @@ def checkpoint_from(arrays: list[Any], number: int, experiment: Experiment) -> C
     check_census(census)
     check_genomes(champion.genomes)
     require(champion.genomes.size == len(champion.origins) == 1, "its champion is incomplete")
-    return Checkpoint(Generation(experiment, stage, census, scores, champion, evaluations, validated), unwritten)
+    return Checkpoint(
+        Generation(experiment, stage, census, scores, champion, evaluations, validated, failed_exams), unwritten
+    )
 
 
 def _scored(arrays: list[Any], world: World) -> tuple[Packed, Rows[Origin], Scores]:

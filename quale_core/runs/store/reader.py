@@ -9,6 +9,7 @@ import numpy as np
 
 from quale_core.errors import QualeError
 from quale_core.files.json_text import parse_json
+from quale_core.genome.file import parse_genome
 from quale_core.genome.genome import Genome
 from quale_core.genome.packed import LINK_GENE, NODE_GENE, Packed, unpack
 from quale_core.jit.records import Rows
@@ -16,7 +17,6 @@ from quale_core.neat.population import ORIGIN, Origin
 from quale_core.neat.species import SPECIES
 from quale_core.runs.experiment import Experiment
 from quale_core.runs.history import history_columns
-from quale_core.runs.lineage import line_of
 from quale_core.runs.store.blobs import FLOATS, from_blob, from_pieces, require, with_checksum
 from quale_core.runs.store.checkpoint import LAYOUT, Checkpoint, checkpoint_from
 from quale_core.runs.store.chronicle import ENTRY, SUMMARY, Summary
@@ -69,17 +69,21 @@ class RunReader:
     def experiments(self) -> dict[int, Experiment]:
         """The experiment that the run began with and each change to it, by the first generation under it."""
         with explained(self.path):
-            rows = self.database.execute("SELECT 0, experiment, checksum FROM run").fetchall()
-            require(len(rows) == 1, "its experiment is missing")
-            query = "SELECT generation, detail, checksum FROM interventions WHERE kind = 'settings' ORDER BY generation"
-            experiments: dict[int, Experiment] = {}
-            for generation, text, checksum in rows + self.database.execute(query).fetchall():
-                require(isinstance(generation, int) and generation >= 0, "a change of settings is misplaced")
-                require(with_checksum(str(text)) == (text, checksum), "its experiment fails its checksum")
-                experiments[generation] = Experiment.from_table(parse_json(text))
+            first = self._texts("SELECT 0, experiment, checksum FROM run")
+            require(len(first) == 1, "its experiment is missing")
+            texts = first + self._interventions("settings")
+            experiments = {generation: Experiment.from_table(parse_json(text)) for generation, text in texts}
             worlds = [experiment.whole_task.world for experiment in experiments.values()]
             require(all(same_kind(world, worlds[0]) for world in worlds), "its world changes")
         return experiments
+
+    def guests(self) -> dict[int, list[Genome]]:
+        """The genomes that were put in from outside, by generation. That of generation 0 founded the run."""
+        guests: dict[int, list[Genome]] = {}
+        with explained(self.path):
+            for generation, text in self._interventions("guest"):
+                guests.setdefault(generation, []).append(parse_genome(text).genome)
+        return guests
 
     def experiment_at(self, generation: int) -> Experiment:
         return [experiment for first, experiment in self.experiments().items() if first <= generation][-1]
@@ -117,11 +121,12 @@ class RunReader:
             check_genomes(best)
             return Best(unpack(best, 0, ports), int(entries[index].best), generation, experiment)
 
-    def ancestry(self, id: int) -> Rows[Origin]:
-        """The line of fitter parents that led to a generation's best genome, with each one's mutations."""
+    def origins(self) -> Rows[Origin]:
+        """Of every generation's best genome and its line of fitter parents."""
         with explained(self.path):
             blobs = self.database.execute("SELECT ancestry FROM chunks").fetchall()
-            return line_of(_joined([from_blob(blob, [ORIGIN])[0] for (blob,) in blobs], ORIGIN), id)
+            origins: Rows[Origin] = _joined([from_blob(blob, [ORIGIN])[0] for (blob,) in blobs], ORIGIN)
+        return origins
 
     def checkpoint(self, at_most: int | None = None) -> Checkpoint:
         """The latest checkpoint, or the latest up to a generation."""
@@ -138,6 +143,18 @@ class RunReader:
             experiment = self.experiment_at(number)
         with explained(self.path):
             return checkpoint_from(arrays, number, experiment)
+
+    def _interventions(self, kind: str) -> list[tuple[int, str]]:
+        return self._texts(
+            "SELECT generation, detail, checksum FROM interventions WHERE kind = ? ORDER BY 1, rowid", kind
+        )
+
+    def _texts(self, query: str, *values: str) -> list[tuple[int, str]]:
+        rows = self.database.execute(query, values).fetchall()
+        for generation, text, checksum in rows:
+            require(isinstance(generation, int) and generation >= 0, "an intervention is misplaced")
+            require(with_checksum(str(text)) == (text, checksum), "its experiment or a guest fails its checksum")
+        return [(generation, text) for generation, text, _ in rows]
 
     def _require_generation(self, generation: int) -> None:
         if not 0 <= generation < (count := self.generations()):
