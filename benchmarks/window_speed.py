@@ -10,11 +10,14 @@ import os
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QEventLoop, QPoint, QPointF, QSettings, Qt, QTimer
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QWidget
 
 from quale_core.genome.genome import Connection, Genome, Node
 from quale_core.jit.threads import Crew, usable_cores
@@ -104,6 +107,62 @@ def time_edits(window: MainWindow) -> None:
     print(f"An edit to its painted result: median {np.median(times):.0f} ms, worst {max(times):.0f} ms")
 
 
+def time_explanations(window: MainWindow) -> None:
+    def median(command: Callable[[], object], undo: Callable[[], object] = lambda: None) -> str:
+        times = []
+        for _ in range(5):
+            times.append(milliseconds(lambda: (command(), settle(window))))
+            undo()
+            settle(window)
+        return f"{np.median(times):.0f} ms"
+
+    window.documents.open("rail-driver")
+    settle(window)
+    docks, paint = window.docks, window.bench.knockouts.set_painted
+    docks.audit.against.setCurrentIndex(1)
+    print(
+        f"The rail-driver champion: knockout map {median(partial(paint, True), partial(paint, False))}, "
+        f"audit {median(docks.audit.audit)}, a dozen mutants {median(docks.mutants.breed)}, "
+        f"Simplify {median(docks.knockouts.simplify, window.bench.selection.undo_stack.undo)}"
+    )
+
+
+def panning(view: QWidget, button: Qt.MouseButton) -> str:
+    """Drag across the view, and paint after each move."""
+
+    def move(step: int) -> None:
+        QTest.mouseMove(view, QPoint(20 + 4 * step, 20 + 2 * step))
+        view.repaint()
+
+    QTest.mousePress(view, button, pos=QPoint(12, 12))
+    frames = [milliseconds(partial(move, step)) for step in range(30)]
+    QTest.mouseRelease(view, button)
+    return f"pans in {np.median(frames):.0f} ms a frame"
+
+
+def time_large_grid(window: MainWindow) -> None:
+    sizes = ["world.width=500", "world.height=500", "world.food=30000", "world.founders=2000", "world.ticks=30"]
+    window.bench.open_experiment(load_experiment("grid-life", sizes), "grid-life")
+    window.bench.show_population(True)
+    settle(window)
+    view, results = window.docks.world.view, []
+    for notches in (1, 15):
+        centre, none = QPointF(view.rect().center()), Qt.KeyboardModifier.NoModifier
+        wheel = QWheelEvent(
+            centre,
+            centre,
+            QPoint(),
+            QPoint(0, 120 * notches),
+            Qt.MouseButton.NoButton,
+            none,
+            Qt.ScrollPhase.NoScrollPhase,
+            False,
+        )
+        QApplication.sendEvent(view, wheel)
+        results.append(panning(view, Qt.MouseButton.LeftButton))
+    print(f"A 500 × 500 grid with 2,000 founders {results[0]}; from close up, it {results[1]}")
+
+
 def time_large_genome(window: MainWindow) -> None:
     selection, random = window.bench.selection, np.random.default_rng(0)
     ports = [node._replace(id=-1 - index) for index, node in enumerate(selection.genome.nodes[:10])]
@@ -112,8 +171,8 @@ def time_large_genome(window: MainWindow) -> None:
     chosen = (pairs[index] for index in random.choice(len(pairs), 5000, replace=False))
     genome = Genome(tuple(order), tuple(Connection(order[s].id, order[t].id, random.normal()) for s, t in chosen))
     opening = milliseconds(lambda: (selection.pick(selection.subject._replace(genome=genome)), settle(window)))
-    frames = [milliseconds(window.docks.editor.graph.repaint) for _ in range(30)]
-    print(f"500 nodes and 5,000 links: shown in {opening:.0f} ms, repainted in {np.median(frames):.0f} ms")
+    pan = panning(window.docks.editor.graph, Qt.MouseButton.MiddleButton)
+    print(f"500 nodes and 5,000 links: shown in {opening:.0f} ms, {pan}")
 
 
 def time_long_run(window: MainWindow, path: Path) -> None:
@@ -146,7 +205,9 @@ def main() -> None:
         for name in options.loads:
             time_evolution(window, name, options.seconds)
         time_edits(window)
+        time_explanations(window)
         time_large_genome(window)
+        time_large_grid(window)
         if options.run:
             time_long_run(window, options.run)
         window.close()

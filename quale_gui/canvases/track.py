@@ -20,7 +20,9 @@ def draw_track(sheet: Sheet, world: RailWorld, scene: Scene) -> None:
     painter, area, theme = sheet
     train, left, right = scene.frame.state.trains[0], area.left() + 44, area.right() - 16
     limit = world.line.limits[train.section]
-    status = f"{train.position:,.0f} m    {train.speed:.1f} m/s (limit {limit:g})"
+    status = f"{train.position:,.0f} m    {train.speed:.1f} m/s (limit {limit:g})" + "    doors open" * _doors_open(
+        scene
+    )
     write(painter, status, area.left() + 8, area.top() + 12, theme.red if train.speed > limit else theme.ink)
     tally = f"served {train.served}/{len(world.settings.stations)}    SPADs {train.spads}"
     write(painter, tally, right, area.top() + 12, theme.red if train.spads else theme.muted, RIGHT)
@@ -77,6 +79,10 @@ def _draw_line(sheet: Sheet, world: RailWorld, scene: Scene, x: Scale, rail: flo
         _draw_train(sheet._replace(theme=theme._replace(positive=theme.accent)), world, ghost, x, rail, size, False)
         painter.setOpacity(1)
     _draw_train(sheet, world, scene, x, rail, size)
+
+
+def _doors_open(scene: Scene) -> bool:
+    return bool(scene.recording and scene.frame.values.get(scene.recording.output_ids[1], 0) > 0)
 
 
 def _in_view(positions: Floats, x: Scale, margin: float = 0) -> range:
@@ -138,18 +144,15 @@ def _draw_train(
     braking = min(train.speed**2 / (2 * world.line.braking), x.high - train.position) * x.factor
     painter.fillRect(QRectF(nose, rail - 5 * size, braking, 2.5 * size), theme.negative)
     if labelled and size > 1 and braking > 60:
-        write(painter, "braking", nose + 6, rail - 5 * size - 8, theme.negative)
+        write(painter, "braking", nose + braking, rail - 5 * size - 8, theme.negative, RIGHT)
 
     body = QRectF(nose - length, rail - height - 1.5, length, height)
     painter.setPen(theme.paper)
     painter.setBrush(theme.positive)
     painter.drawRoundedRect(body, 2.5 * size, 2.5 * size)
-    doors_open = scene.recording and scene.frame.values.get(scene.recording.output_ids[1], 0) > 0
     for share in (0.25, 0.65):
         door = QRectF(body.left() + share * length, body.top() + 2 * size, length / 7, height - 3 * size)
-        painter.fillRect(door, theme.nth(1) if doors_open else see_through(theme.paper, 0.35))
-    if labelled and size > 1 and doors_open:
-        write(painter, "doors open", body.center().x(), body.top() - 8, theme.ink, CENTRE)
+        painter.fillRect(door, theme.nth(1) if _doors_open(scene) else see_through(theme.paper, 0.35))
 
 
 def _draw_distances(sheet: Sheet, world: RailWorld, x: Scale, rail: float) -> None:

@@ -89,7 +89,7 @@ class AlignmentView(QWidget):
         (pairs, distance), givers = self.inquiry.result
         kinds = Counter(pair.kind for pair in pairs)
         counts = ", ".join(f"{kinds[kind]:,} {kind}" for kind in ("matching", "disjoint", "excess"))
-        self.summary.setText(f"Distance {distance:.3g}: {counts}")
+        self.summary.setText(f"Distance {distance:.3g}\n{counts}")
         self.table.setColumnHidden(5, not givers)
         self.table.show_rows(
             (None, (number, label, _weight(one), _weight(other), kind, givers.get(number, "")))

@@ -38,6 +38,7 @@ class ShelfDock(QWidget):
             bench.add_job("Reading the shelf", quiet=True), self._question
         )
         self.set_on_show = self._inquiry.set_wanted
+        self._newest: Path | None = None  # to be marked once it is listed
         self.table = RowList(["Kept genome", "Fitness", "Hidden", "Links"])
         self.keep_button = button("Keep", KEEP_TIP, self.keep)
         self.open_button = button("Open", "Select the marked genome", self._open)
@@ -62,8 +63,11 @@ class ShelfDock(QWidget):
         subject = self._selection.subject
         title = subject.path.stem if subject.path else f"{subject.experiment.general.name}, {subject.title.lower()}"
         name = title + " edited" * self._selection.unsaved
-        kept = self._dialogs.attempt(lambda: self._shelf.keep(self._selection.saved(), name))
-        if kept and not subject.path:
+
+        def save() -> None:
+            self._newest = self._shelf.keep(self._selection.saved(), name)
+
+        if self._dialogs.attempt(save) and not subject.path:
             self._selection.undo_stack.setClean()
 
     def _question(self) -> Question[dict[Path, Kept]] | str:
@@ -87,6 +91,9 @@ class ShelfDock(QWidget):
     def _show(self) -> None:
         kept = self._inquiry.result or {}
         self.table.show_rows(((path, (path.stem, *each.cells)) for path, each in kept.items()), self._inquiry.excuse)
+        if self._newest in kept:
+            self.table.mark(self._newest)
+            self._newest = None
         self._enable()
 
     def _marked_genome(self) -> Genome | None:

@@ -46,7 +46,8 @@ class WeightsForm(QWidget):
         grid.setContentsMargins(6, 2, 4, 2)
         grid.setColumnStretch(2, 1)
         for column, text in ((0, "Term"), (1, "Value"), (3, "× Weight"), (4, "= Adds")):
-            grid.addWidget(having(QLabel(text), enabled=False), 0, column)
+            grid.addWidget(QLabel(text), 0, column)
+            grid.setColumnMinimumWidth(column, self.fontMetrics().horizontalAdvance("-0.00000"))
         heaviest = max(map(abs, stage.fitness.values())) or 1.0
         for name, weight in stage.fitness.items():
             self._add(name, stage.world.terms[name], (abs(weight) or heaviest / _REACH) * _REACH / _STEPS)
@@ -68,12 +69,14 @@ class WeightsForm(QWidget):
         slider = having(_Slider(Qt.Orientation.Horizontal), minimum=-_STEPS, maximum=_STEPS)
         self.terms[name] = term = Term(plain_label(), slider, QLineEdit(), plain_label(), step)
         title, metrics, row = plain_label(name), self.fontMetrics(), self._grid.rowCount()
-        title.setMinimumWidth(min(metrics.horizontalAdvance(name) + 2, 130))
+        self._grid.setColumnMinimumWidth(
+            0, max(self._grid.columnMinimumWidth(0), min(metrics.horizontalAdvance(name), 130))
+        )
         for column, widget in enumerate((title, *term[:4])):
             widget.setToolTip(plain_tip(help))
             self._grid.addWidget(widget, row, column)
-        for widget in (term.value, term.weight, term.adds):
-            widget.setFixedWidth(metrics.horizontalAdvance("-0.00000"))
+        term.weight.setFixedWidth(metrics.horizontalAdvance("-0.00000"))
+        slider.setMinimumWidth(40)
         for field in (slider, term.weight):
             field.setAccessibleName(f"weight of {name}")
         self.set_weight(name, self.weights[name])

@@ -32,6 +32,7 @@ def ask_for_name(parent: QWidget, selection: Selection) -> None:
     node = selection.genome.node[id]
     name, note = QLineEdit(maxLength=_LONGEST_TEXT), having(QPlainTextEdit(), tabChangesFocus=True)
     name.setText(node.name)
+    name.selectAll()
     name.setEnabled(node.kind == "hidden")
     note.setPlainText(node.note)
     if ask_for(parent, "Name and Note", {"&Name": name, "N&ote": note}):

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from functools import lru_cache
 from itertools import compress
 from typing import Any, NamedTuple
 
@@ -10,12 +11,13 @@ from PySide6.QtCore import QPointF, QRectF
 
 from quale_core.genome.edits import Gene
 from quale_core.genome.genome import Genome
-from quale_core.jit.records import Floats
+from quale_core.jit.records import Floats, Ints
 from quale_gui.editor.layout import Place, Places
 
 MOST_CURVES = 400  # links beyond this many are drawn straight and thin
 _REACH = 5
 _MOST_ZOOM = 200
+_MOST_DETOUR_CHECKS = 3000  # links times nodes
 
 
 class Viewport(NamedTuple):
@@ -93,9 +95,7 @@ class Geometry(NamedTuple):
 
     def points_along(self, shares: Floats) -> Floats:
         """By connection and share."""
-        rest = 1 - shares
-        points: Floats = np.array([rest**3, 3 * rest**2 * shares, 3 * rest * shares**2, shares**3]).T @ self.curves
-        return points
+        return _points_along(self.curves, shares)
 
     def _gaps_to_curves(self, spot: Floats) -> Floats:
         points = self.points_along(np.linspace(0, 1, 17 if len(self.curves) <= MOST_CURVES else 2))
@@ -105,7 +105,27 @@ class Geometry(NamedTuple):
         return gaps
 
 
-def geometry_of(diagram: Diagram, square: QRectF) -> Geometry:
+def _points_along(curves: Floats, shares: Floats) -> Floats:
+    rest = 1 - shares
+    points: Floats = np.array([rest**3, 3 * rest**2 * shares, 3 * rest * shares**2, shares**3]).T @ curves
+    return points
+
+
+def _around_nodes(curves: Floats, centres: Floats, ends: Ints, radius: float, square: QRectF) -> Floats:
+    """Bend each link as little as clears the nodes in its way, or it would seem to end at them."""
+    bends = radius * np.array([0, -2, 2, -4, 4, -6, 6])[:, None, None, None] * [(0, 0), (0, 1), (0, 1), (0, 0)]
+    options = curves + bends
+    points = _points_along(options, np.linspace(0.05, 0.95, 24)) @ (1, 1j)
+    gaps = np.abs(points[..., None] - centres @ (1, 1j)).min(axis=2)
+    gaps[:, np.arange(len(ends))[:, None], ends] = np.inf
+    gaps[1:][((points.imag < square.top()) | (points.imag > square.bottom())).any(axis=2)[1:]] = 0
+    chosen: Floats = options[gaps.min(axis=2, initial=1.5 * radius).argmax(axis=0), np.arange(len(curves))]
+    return chosen
+
+
+@lru_cache(maxsize=2)
+def geometry_of(diagram: Diagram, *corner_and_size: float) -> Geometry:
+    square = QRectF(*corner_and_size)
     centres = diagram.points * (square.width(), square.height()) + (square.left(), square.top())
     pitch = square.height() / diagram.tallest
     room = min(pitch, square.width() / max(diagram.columns - 1, 1))
@@ -124,4 +144,6 @@ def geometry_of(diagram: Diagram, square: QRectF) -> Geometry:
     curves = np.select(
         [each[:, None, None] for each in (across > 0, (across == 0) & (down == 0))], [onward, loop], back
     )
+    if len(curves) * len(centres) <= _MOST_DETOUR_CHECKS:
+        curves = _around_nodes(curves, centres, diagram.ends, radius, square)
     return Geometry(diagram, square, centres, radius, pitch, room, curves)

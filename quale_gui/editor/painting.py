@@ -21,6 +21,7 @@ from quale_gui.theme import Theme, blend, see_through
 _LONGEST_LABEL = 130
 _MOST_STRAIGHT_LINKS = 20_000
 _MOST_SINGLED_OUT = 60
+_TANGLE = 24  # links
 
 
 class Lighting(NamedTuple):
@@ -52,7 +53,8 @@ def fitted(diagram: Diagram, area: QRectF, metrics: QFontMetrics, viewport: View
         return 22 + max(min(widest, _LONGEST_LABEL), metrics.horizontalAdvance("−0.00"))
 
     square = area.adjusted(margin("input"), 6, -margin("output"), -10)
-    return geometry_of(diagram, QRectF(square.topLeft() * viewport.zoom + viewport.pan, square.size() * viewport.zoom))
+    corner, size = square.topLeft() * viewport.zoom + viewport.pan, square.size() * viewport.zoom
+    return geometry_of(diagram, corner.x(), corner.y(), size.width(), size.height())
 
 
 def paint_genome(painter: QPainter, geometry: Geometry, lighting: Lighting, theme: Theme) -> None:
@@ -62,12 +64,18 @@ def paint_genome(painter: QPainter, geometry: Geometry, lighting: Lighting, them
         _paint_straight_links(painter, geometry, theme, faint=lighting.knockouts is not None)
         worst = islice(lighting.knockouts.without, _MOST_SINGLED_OUT) if lighting.knockouts else ()
         singled_out = {lighting.hovered, *islice(lighting.chosen, _MOST_SINGLED_OUT), *worst}
-        rows = [row for row, ends in enumerate(genome.connection) if ends in singled_out]
+        rows = [row for row, ends in enumerate(genome.connection) if ends in singled_out or lighting.hovered in ends][
+            :MOST_CURVES
+        ]
     if lighting.knockouts:
         rows = sorted(rows, key=lambda row: abs(lighting.loss(genome.connections[row].ends)))
+    # In a tangle, the links of the node under the pointer stand out.
+    focus = lighting.hovered if isinstance(lighting.hovered, int) and len(genome.connections) > _TANGLE else None
     for row in rows:
         curve = [QPointF(x, y) for x, y in geometry.curves[row].tolist()]
+        painter.setOpacity(1 if focus is None or focus in genome.connections[row].ends else 0.2)
         _paint_link(painter, genome.connections[row], curve, lighting, theme)
+    painter.setOpacity(1)
 
     view = QRectF(painter.viewport()).adjusted(-150, -30, 150, 30)
     nodes = [
@@ -79,6 +87,14 @@ def paint_genome(painter: QPainter, geometry: Geometry, lighting: Lighting, them
         _paint_node(painter, node, at, geometry.radius, lighting, theme)
     for node, at in nodes if geometry.radius >= 4 else ():
         _label_node(painter, node, at, geometry, lighting, theme)
+
+
+def paint_key(painter: QPainter, area: QRectF, theme: Theme) -> None:
+    """What the colours of knockouts mean."""
+    x = area.right() - 6
+    for text, colour in (("a gain", theme.green), ("a loss, ", theme.red), ("cutting it is ", theme.muted)):
+        write(painter, text, x, area.bottom() - 9, colour, RIGHT)
+        x -= painter.fontMetrics().horizontalAdvance(text)
 
 
 def _harm(loss: float, theme: Theme) -> QColor:
@@ -187,7 +203,7 @@ def _label_node(
             write(painter, caption, at.x(), backing.center().y(), theme.muted, CENTRE)
         return
     x, align = (at.x() - radius - 5, RIGHT) if node.kind == "input" else (at.x() + radius + 5, LEFT)
-    lift = metrics.height() / 2 - 1 if value is not None and geometry.pitch >= 2 * metrics.height() else 0
+    lift = metrics.height() / 2 if value is not None and geometry.pitch >= 2 * metrics.height() else 0
     write(painter, name, x, at.y() - lift, theme.muted if node.id in lighting.dead.nodes else theme.ink, align)
     if lift and value is not None:
         number = f"{value:.2f}" if abs(value) < 10 else f"{value:.2g}"

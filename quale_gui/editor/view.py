@@ -13,7 +13,7 @@ from quale_gui.editor import commands
 from quale_gui.editor.geometry import MOST_CURVES, Diagram, Geometry, Viewport
 from quale_gui.editor.gestures import Gesture, NodeDrag, Pan, RubberBand, WeightDrag
 from quale_gui.editor.layout import lay_out
-from quale_gui.editor.painting import Lighting, fitted, paint_genome
+from quale_gui.editor.painting import Lighting, fitted, paint_genome, paint_key
 from quale_gui.labels import plain_tip
 from quale_gui.models.workbench import Workbench
 from quale_gui.theme import Theme
@@ -76,6 +76,8 @@ class GraphView(Drawing):
         if painter.device() is self:
             lighting = lighting._replace(chosen=self._selection.genes, hovered=self._hovered)
         paint_genome(painter, fitted(self._diagram, area, painter.fontMetrics(), self._viewport), lighting, theme)
+        if lighting.knockouts:
+            paint_key(painter, area, theme)
         if self._gesture and self._dragging:
             self._gesture.draw(painter, theme)
 

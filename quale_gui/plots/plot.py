@@ -161,7 +161,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             if (generation, text) not in self.marks:
                 pen = pg.mkPen(self.theme.muted, width=max(self._pen_width / 2, 1), style=Qt.PenStyle.DashLine)
                 look = {"color": self.theme.muted, "fill": see_through(self.theme.paper, 0.75)}
-                place = {"position": 0.08 + 0.15 * (index % 4), "anchors": [(0, 0.5), (0, 0.5)]}
+                place = {"position": 0.08 + 0.15 * (index % 4), "anchors": [(0, 0.5), (1, 0.5)]}
                 mark_line = pg.InfiniteLine(generation - 0.5, pen=pen, label="", labelOpts=look | place)
                 mark_line.label.setFormat(text.replace("{", "{{").replace("}", "}}"))
                 self.view.addItem(mark_line, ignoreBounds=True)

@@ -1,10 +1,12 @@
 import threading
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QSettings
 
+from quale_core.genome.file import SavedGenome, save_genome
 from quale_gui.shell.window import MainWindow
-from tests.gui.user import User
+from tests.gui.user import START, User
 
 
 @pytest.fixture
@@ -40,4 +42,12 @@ def evolved(user):
     """A paused run of rail-002 with at least 15 generations, so past its first phase."""
     user.open_preset("rail-002")
     user.evolve_until(15)
+    return user
+
+
+@pytest.fixture
+def editing(user):
+    save_genome(SavedGenome(START), Path("start.json"))
+    user.open_preset("xor")
+    user.open_file("start.json")
     return user

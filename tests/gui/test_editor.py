@@ -6,22 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QLabel
 
-from quale_core.genome.file import SavedGenome, load_genome, save_genome
+from quale_core.genome.file import load_genome
 from quale_core.neat.mutation.rates import MUTATIONS
 from quale_gui.editor.layout import lay_out
-from tests.gui.user import LEFT
-from tests.making import XOR, genomes, wired
-
-A, B, Y, H = range(4)
-START = wired(XOR, [("a", "<b>h", 1), ("<b>h", "y", 0.123456789)])
-
-
-@pytest.fixture
-def editing(user):
-    save_genome(SavedGenome(START), Path("start.json"))
-    user.open_preset("xor")
-    user.open_file("start.json")
-    return user
+from tests.gui.user import LEFT, START, A, B, H, Y
+from tests.making import genomes
 
 
 def test_links_and_nodes_are_added_changed_and_removed_and_it_all_undoes(editing):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QApplication,
@@ -16,7 +16,12 @@ from PySide6.QtWidgets import (
     QToolButton,
 )
 
+from tests.making import XOR, wired
+
 LEFT = Qt.MouseButton.LeftButton
+A, B, Y, H = range(4)
+START = wired(XOR, [("a", "<b>h", 1), ("<b>h", "y", 0.123456789)])
+NO_KEY = Qt.KeyboardModifier.NoModifier
 Button = QMessageBox.StandardButton
 
 
@@ -160,11 +165,40 @@ class User:
     def click_gene(self, gene):
         self.click(self.docks.editor.graph, self.spot_of(gene))
 
-    def drag_link(self, source, target, modifier=Qt.KeyboardModifier.NoModifier):
+    def drag_link(self, source, target, modifier=NO_KEY):
+        self.drag(self.spot_of(source), self.spot_of(target), modifier=modifier)
+
+    def drag(self, start, end, button=LEFT, modifier=NO_KEY):
         graph = self.docks.editor.graph
-        QTest.mousePress(graph, LEFT, pos=self.spot_of(source))
-        QTest.mouseMove(graph, self.spot_of(target))
-        QTest.mouseRelease(graph, LEFT, modifier, self.spot_of(target))
+        QTest.mousePress(graph, button, modifier, start)
+        for share in (0.5, 1):
+            QTest.mouseMove(graph, start + (end - start) * share)
+        QTest.mouseRelease(graph, button, modifier, end)
+
+    def scroll(self, point, notches):
+        wheel = QWheelEvent(
+            point,
+            point,
+            QPoint(),
+            QPoint(0, 120 * notches),
+            Qt.MouseButton.NoButton,
+            NO_KEY,
+            Qt.ScrollPhase.NoScrollPhase,
+            False,
+        )
+        QApplication.sendEvent(self.docks.editor.graph, wheel)
+
+    def click_row(self, table, row, double=False):
+        self.settle()
+        table.scrollToItem(item := table.topLevelItem(row))
+        self.click(table.viewport(), table.visualItemRect(item).center())
+        if double:
+            QTest.mouseDClick(table.viewport(), LEFT, pos=table.visualItemRect(item).center())
+
+    def read(self, table):
+        self.settle()
+        items = map(table.topLevelItem, range(table.topLevelItemCount()))
+        return [[item.text(column) for column in range(table.columnCount())] for item in items]
 
     def spot_of_generation(self, name, generation):
         plot = self.docks.plots[name].plot
