@@ -3,9 +3,11 @@
 import signal
 import sys
 import traceback
+from importlib.resources import files
 from types import TracebackType
 
 from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from quale_gui.shell.window import MainWindow
@@ -14,6 +16,7 @@ from quale_gui.shell.window import MainWindow
 def show_window(source: str | None) -> int:
     QApplication.setApplicationName("Quale")
     QApplication.setStyle("Fusion")
+    QApplication.setWindowIcon(QIcon(str(files("quale_resources") / "icon.svg")))
     window = MainWindow(QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "quale", "window"))
 
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:

@@ -74,7 +74,7 @@ class NeatSettings(Declaration):
         ge=0,
         le=10**9,
     )
-    restart_spread: Size = setting(2.0, "How many times as wide a fresh start draws its weights.")
+    restart_spread: Size = setting(3.0, "How many times as wide a fresh start draws its weights.")
 
     @model_validator(mode="after")
     def _check_steps(self) -> Self:
