@@ -14,12 +14,20 @@ MAX_CONNECTIONS = 200_000
 
 Kind = Literal["input", "hidden", "output"]
 # Kernels and run files know these by their positions, so add new ones at the end.
-Activation = Literal["tanh", "sigmoid", "relu", "identity", "sin", "gauss", "abs", "step"]
-Aggregation = Literal["sum", "product", "min", "max", "mean"]
+Activation = Literal[
+    "tanh", "sigmoid", "relu", "identity", "sin", "gauss", "abs", "step",
+    "neat_tanh", "neat_sigmoid", "neat_sin", "neat_gauss", "neat_softplus",
+    "elu", "lelu", "selu", "clamped", "inv", "log", "exp", "hat", "square", "cube",
+]  # fmt: skip
+Aggregation = Literal["sum", "product", "min", "max", "mean", "maxabs", "median"]
 ACTIVATIONS: tuple[Activation, ...] = get_args(Activation)
 AGGREGATIONS: tuple[Aggregation, ...] = get_args(Aggregation)
 
 Ends = tuple[int, int]
+
+
+class Cycle(QualeError):
+    """Connections close a loop, and none of them is delayed."""
 
 
 class Node(NamedTuple):
@@ -131,6 +139,6 @@ class Genome:
             cycle = " → ".join(
                 f"{self.node[id].name} (node {id})" if self.node[id].name else f"node {id}" for id in error.args[1]
             )
-            raise QualeError(
+            raise Cycle(
                 f"the connections {cycle} form a cycle. Remove one of them, disable it or make it delayed."
             ) from None

@@ -1,12 +1,20 @@
-"""What a node does with its inputs."""
+"""What a node does with its inputs.
+
+Exported programs are cut from this source, a branch to a function. So each formula must also run as plain Python
+without raising, and each branch must test nothing but its own name.
+"""
 
 import math
 
 from quale_core.genome.genome import ACTIVATIONS, AGGREGATIONS
 from quale_core.jit.compile import inlined, inner
 
-TANH, SIGMOID, RELU, IDENTITY, SIN, GAUSS, ABS, STEP = range(len(ACTIVATIONS))
-SUM, PRODUCT, MIN, MAX, MEAN = range(len(AGGREGATIONS))
+(
+    TANH, SIGMOID, RELU, IDENTITY, SIN, GAUSS, ABS, STEP,
+    NEAT_TANH, NEAT_SIGMOID, NEAT_SIN, NEAT_GAUSS, NEAT_SOFTPLUS,
+    ELU, LELU, SELU, CLAMPED, INV, LOG, EXP, HAT, SQUARE, CUBE,
+) = range(len(ACTIVATIONS))  # fmt: skip
+SUM, PRODUCT, MIN, MAX, MEAN, MAXABS, MEDIAN = range(len(AGGREGATIONS))
 
 
 @inlined
@@ -35,19 +43,51 @@ def activate(activation: int, z: float) -> float:
     if activation == RELU:
         return 0.0 if z < 0.0 else z
     if activation == SIN:
-        return math.sin(z)
+        return math.nan if math.isinf(z) else math.sin(z)
     if activation == GAUSS:
         return math.exp(-z * z)
     if activation == ABS:
         return abs(z)
-    if activation == STEP and not math.isnan(z):
-        return 1.0 if z > 0.0 else 0.0
+    if activation == STEP:
+        return 1.0 if z > 0.0 else 0.0 if z <= 0.0 else z
+    # The rest are neat-python's, with its scales and cut-offs.
+    if activation == NEAT_TANH:
+        return math.tanh(2.5 * z)
+    if activation == NEAT_SIGMOID:
+        return 1.0 / (1.0 + math.exp(-clamp(5.0 * z, -60.0, 60.0)))
+    if activation == NEAT_SIN:
+        return math.sin(clamp(5.0 * z, -60.0, 60.0))
+    if activation == NEAT_GAUSS:
+        z = clamp(z, -3.4, 3.4)
+        return math.exp(-5.0 * (z * z))
+    if activation == NEAT_SOFTPLUS:
+        return 0.2 * math.log(1.0 + math.exp(clamp(5.0 * z, -60.0, 60.0)))
+    if activation == ELU:
+        return z if z > 0.0 else math.exp(z) - 1.0
+    if activation == LELU:
+        return z if z > 0.0 else 0.005 * z
+    if activation == SELU:
+        return 1.0507009873554805 * (z if z > 0.0 else 1.6732632423543772 * (math.exp(z) - 1.0))
+    if activation == CLAMPED:
+        return clamp(z, -1.0, 1.0)
+    if activation == INV:
+        return 0.0 if z == 0.0 else 1.0 / z
+    if activation == LOG:
+        return math.log(1e-7 if z < 1e-7 else z)
+    if activation == EXP:
+        return math.exp(clamp(z, -60.0, 60.0))
+    if activation == HAT:
+        return clamp(1.0 - abs(z), 0.0, 1.0)
+    if activation == SQUARE:
+        return z * z
+    if activation == CUBE:
+        return z * z * z
     return z
 
 
 @inlined
 def aggregate(aggregation: int, so_far: float, count: int, term: float) -> float:
-    """Take one more term into the aggregate of `count` earlier ones."""
+    """Take one more term into the aggregate of `count` earlier ones. A median cannot be built up so."""
     if count == 0 or math.isnan(term):
         return term
     if aggregation == PRODUCT:
@@ -58,4 +98,6 @@ def aggregate(aggregation: int, so_far: float, count: int, term: float) -> float
         return term if term > so_far else so_far
     if aggregation == MEAN:
         return so_far + (term - so_far) / (count + 1)
+    if aggregation == MAXABS:
+        return term if abs(term) > abs(so_far) else so_far
     return so_far + term

@@ -1,11 +1,16 @@
 """Running one network by itself, for agents that must take turns."""
 
+import math
+
 import numpy as np
 
-from quale_core.jit.compile import inlined
+from quale_core.jit.compile import inlined, inner
 from quale_core.jit.records import Floats, Rows
-from quale_core.network.activations import SUM, TANH, activate, aggregate, tanh
+from quale_core.network.activations import MEDIAN, SUM, TANH, activate, aggregate, tanh
 from quale_core.network.decode import DELAYED, Networks, Neuron, Synapse
+
+# A prime above any number of synapses: stepping by it visits each of them once, out of order.
+_SCATTER = 2_654_435_761
 
 
 @inlined
@@ -14,17 +19,43 @@ def net_input(networks: Networks, neuron: Neuron, values: Floats) -> float:
     total, synapses = 0.0, networks.synapses[neuron.first : neuron.stop]
     if neuron.aggregation == SUM:
         for synapse in synapses:
-            total += _term(networks, synapse, values)
+            total += _term(synapse, values, networks.most_neurons)
+    elif neuron.aggregation == MEDIAN:
+        total = _median(synapses, values, networks.most_neurons)
     else:
         for count in range(len(synapses)):
-            total = aggregate(neuron.aggregation, total, count, _term(networks, synapses[count], values))
+            total = aggregate(neuron.aggregation, total, count, _term(synapses[count], values, networks.most_neurons))
     return neuron.bias + neuron.response * total
 
 
 @inlined
-def _term(networks: Networks, synapse: Synapse, values: Floats) -> float:
-    source = synapse.source if synapse.source < DELAYED else synapse.source - DELAYED + networks.most_neurons
+def _term(synapse: Synapse, values: Floats, half: int) -> float:
+    source = synapse.source if synapse.source < DELAYED else synapse.source - DELAYED + half
     return float(synapse.weight * values[np.uint64(source)])
+
+
+@inner
+def _median(synapses: Rows[Synapse], values: Floats, half: int) -> float:
+    """With no room to sort in, close in on the middle from both sides: about log n terms need ranking."""
+    count, low, high = len(synapses), math.nan, math.nan
+    for turn in range(count):
+        pivot = _term(synapses[turn * _SCATTER % count], values, half)
+        if pivot <= low or pivot >= high:
+            continue
+        below = above = 0
+        for index in range(count):
+            term = _term(synapses[index], values, half)
+            if math.isnan(term):
+                return term
+            below += term < pivot
+            above += term > pivot
+        if 2 * above >= count:
+            low = pivot
+        elif 2 * below >= count:
+            high = pivot
+        else:
+            return pivot
+    return (low + high) / 2.0 if count else 0.0
 
 
 @inlined

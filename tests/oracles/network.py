@@ -1,8 +1,11 @@
 """A network in plain Python: each node's value by recursion, with the exact activation functions."""
 
 import math
-from statistics import fmean
+from statistics import fmean, median
 
+from neat.activations import ActivationFunctionSet
+
+_PEER = ActivationFunctionSet()
 ACTIVATIONS = {
     "tanh": math.tanh,
     "sigmoid": lambda z: (1 + math.tanh(z / 2)) / 2,
@@ -12,8 +15,20 @@ ACTIVATIONS = {
     "gauss": lambda z: math.exp(-z * z),
     "abs": abs,
     "step": lambda z: float(z > 0),
+    **{f"neat_{name}": _PEER.get(name) for name in ("tanh", "sigmoid", "sin", "gauss", "softplus")},
+    **{name: _PEER.get(name) for name in ("elu", "lelu", "selu", "clamped", "inv", "log", "exp", "hat")},
+    "square": lambda z: z * z,
+    "cube": lambda z: z * z * z,
 }
-AGGREGATIONS = {"sum": math.fsum, "product": math.prod, "min": min, "max": max, "mean": fmean}
+AGGREGATIONS = {
+    "sum": math.fsum,
+    "product": math.prod,
+    "min": min,
+    "max": max,
+    "mean": fmean,
+    "maxabs": lambda terms: max(terms, key=abs),
+    "median": median,
+}
 
 
 def node_value(genome, node, now, before):
