@@ -1,0 +1,1 @@
+"""Reading what neat-python saves, without neat-python."""
