@@ -13,9 +13,9 @@ from typing import Any
 from quale_core.errors import QualeError
 from quale_core.genome.genome import MAX_CONNECTIONS, MAX_NODES
 
-# Room for the largest genome in the wordiest protocol, with NumPy's floats.
-MOST_STEPS = 45 * (MAX_NODES + MAX_CONNECTIONS)
-MOST_CONTAINERS = 8 * (MAX_NODES + MAX_CONNECTIONS)
+# Room for the largest genome in the wordiest protocol.
+MOST_STEPS = 40 * (MAX_NODES + MAX_CONNECTIONS)
+MOST_KEPT = 13 * (MAX_NODES + MAX_CONNECTIONS)
 MOST_PENDING = 20_000
 _LONGEST_KEY = 100
 
@@ -64,7 +64,11 @@ class _Machine:
         for opcode, argument, _ in operations:
             code = opcode.name
             self._steps += 1
-            if self._steps > MOST_STEPS or self._containers > MOST_CONTAINERS or len(stack) + len(marks) > MOST_PENDING:
+            if (
+                self._steps > MOST_STEPS
+                or self._containers + len(memo) > MOST_KEPT
+                or len(stack) + len(marks) > MOST_PENDING
+            ):
                 raise QualeError("the pickle holds more than any genome within the limits. Pickle one genome alone.")
             if code in _LITERALS:
                 stack.append(argument)
