@@ -16,15 +16,20 @@ _SCATTER = 2_654_435_761
 @inlined
 def net_input(networks: Networks, neuron: Neuron, values: Floats) -> float:
     """What a neuron's activation is applied to. `values` is by place; in its second half, as of a tick ago."""
-    total, synapses = 0.0, networks.synapses[neuron.first : neuron.stop]
+    total, synapses, half = 0.0, networks.synapses, networks.most_neurons
     if neuron.aggregation == SUM:
-        for synapse in synapses:
-            total += _term(synapse, values, networks.most_neurons)
+        # The delayed come last. Stopping at them spares the others a test, and keeps LLVM from unrolling a short loop.
+        prompt = neuron.first
+        while prompt < neuron.stop and synapses[np.uint64(prompt)].source < DELAYED:
+            total += _term(synapses[np.uint64(prompt)], values, half)
+            prompt += 1
+        for index in range(prompt, neuron.stop):
+            total += _term(synapses[np.uint64(index)], values, half)
     elif neuron.aggregation == MEDIAN:
-        total = _median(synapses, values, networks.most_neurons)
+        total = _median(synapses[neuron.first : neuron.stop], values, half)
     else:
-        for count in range(len(synapses)):
-            total = aggregate(neuron.aggregation, total, count, _term(synapses[count], values, networks.most_neurons))
+        for index in range(neuron.first, neuron.stop):
+            total = aggregate(neuron.aggregation, total, index - neuron.first, _term(synapses[index], values, half))
     return neuron.bias + neuron.response * total
 
 
@@ -63,22 +68,30 @@ def think_alone(networks: Networks, network: int, values: Floats, outputs: Float
     """Compute every neuron from the sensors.
 
     Activations wait until a value is needed, and then go together, so that the processor overlaps them.
+    Unsigned indices take the place of slices, whose bounds would cost as much as a neuron.
     """
-    neurons, waiting = networks.neurons[networks.start[network] : networks.start[network + 1]], networks.sensors
-    for place in range(networks.sensors, len(neurons)):
-        neuron = neurons[place]
-        if neuron.first < neuron.stop and networks.synapses[neuron.stop - 1].source >= waiting:
-            _activate(networks, neurons[waiting:place], values[waiting:place], outputs)
-            waiting = place
-        values[place] = net_input(networks, neuron, values)
-    _activate(networks, neurons[waiting:], values[waiting:], outputs)
+    first, place = networks.start[network], networks.sensors
+    size = networks.start[network + 1] - first
+    while place < size:
+        waiting = place
+        while place < size:
+            neuron = networks.neurons[np.uint64(first + place)]
+            if place > waiting and _last_source(networks, neuron) >= waiting:
+                break
+            values[np.uint64(place)] = net_input(networks, neuron, values)
+            place += 1
+        for ready in range(waiting, place):
+            _activate(networks, networks.neurons[np.uint64(first + ready)], np.uint64(ready), values, outputs)
 
 
 @inlined
-def _activate(networks: Networks, neurons: Rows[Neuron], values: Floats, outputs: Floats) -> None:
-    for index in range(len(neurons)):
-        neuron = neurons[index]
-        value = tanh(values[index]) if neuron.activation == TANH else activate(neuron.activation, values[index])
-        values[index] = value
-        if neuron.slot < networks.sensors + networks.outputs:
-            outputs[np.uint64(neuron.slot - networks.sensors)] = value
+def _last_source(networks: Networks, neuron: Neuron) -> int:
+    return networks.synapses[np.uint64(neuron.stop - 1)].source if neuron.first < neuron.stop else -1
+
+
+@inlined
+def _activate(networks: Networks, neuron: Neuron, place: np.uint64, values: Floats, outputs: Floats) -> None:
+    z = values[place]
+    values[place] = value = tanh(z) if neuron.activation == TANH else activate(neuron.activation, z)
+    if neuron.slot < networks.sensors + networks.outputs:
+        outputs[np.uint64(neuron.slot - networks.sensors)] = value

@@ -24,6 +24,7 @@ from quale_core.worlds.arena.state import (
 _ATTEMPTS = 40
 _BITS = 11  # that a coordinate takes
 _FAR = 2**62
+_SHORT_LIST = 100  # going through one vectorises, and costs less than the unpredictable branches of looking around
 
 
 @inlined
@@ -113,7 +114,8 @@ def nearest_item(ground: Ground, state: Arenas, body: Body, supply: int) -> tupl
     gives up once it has cost as much as the list would, so neither way scans the grid.
     """
     stock, cells = state.stock[body.arena, supply], state.cells[body.arena]
-    for index in range(min(stock // 4, len(ground.spiral)) if stock * stock > cells.size else 0):
+    is_plenty = stock > _SHORT_LIST and stock * stock > cells.size
+    for index in range(min(stock // 4, len(ground.spiral)) if is_plenty else 0):
         east, north = ground.spiral[index, 0], ground.spiral[index, 1]
         x, y = body.x + east, body.y + north
         if is_inside(ground, x, y) and supply_of(cells[y, x]) == supply:
