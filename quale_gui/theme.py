@@ -82,6 +82,7 @@ def use_scheme(name: str) -> None:
         palette.setColor(QPalette.ColorRole.Base, theme.paper)
         palette.setColor(QPalette.ColorRole.AlternateBase, blend(theme.paper, theme.faint, 0.25))
         palette.setColor(QPalette.ColorRole.PlaceholderText, see_through(theme.muted, 0.6))
+        palette.setColor(QPalette.ColorRole.Link, theme.positive)
         palette.setColor(QPalette.ColorRole.Highlight, LIGHT.positive)
         palette.setColor(QPalette.ColorRole.HighlightedText, LIGHT.paper)
         for role in (QPalette.ColorRole.Text, QPalette.ColorRole.ButtonText, QPalette.ColorRole.WindowText):

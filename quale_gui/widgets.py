@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
     QApplication,
     QDialog,
@@ -15,11 +16,18 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QSlider,
     QVBoxLayout,
     QWidget,
 )
 
 Made = TypeVar("Made", bound=QObject)
+
+
+class StillSlider(QSlider):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling a list past it must not move it."""
+        event.ignore()
 
 
 def having(made: Made, **properties: object) -> Made:

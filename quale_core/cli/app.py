@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import typer
 
-from quale_core.cli import evaluation, evolve, explain, export, inspection, presets
+from quale_core.cli import convert, evaluation, evolve, explain, export, inspection, presets
 from quale_core.cli.terminal import Pictures, say
 from quale_core.errors import QualeError
 
@@ -24,6 +24,7 @@ def build_app() -> typer.Typer:
         explain.audit,
     ):
         app.command()(command)
+    app.command("import")(convert.import_genome)
     return app
 
 

@@ -4,10 +4,11 @@ from pathlib import Path
 
 from quale_core.errors import QualeError
 from quale_core.exchange.dot import dot_source
+from quale_core.exchange.policy import policy_source
 from quale_core.files.text import replacing
 from quale_core.genome.genome import Genome
 
-TEXTS = {".dot": dot_source}
+TEXTS = {".py": policy_source, ".dot": dot_source}
 
 
 def save_as_text(genome: Genome, path: Path) -> None:

@@ -149,10 +149,11 @@ class GeneTable(QTableView):
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setStretchLastSection(True)
         self.horizontalHeader().setMinimumSectionSize(30)
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-        widest = ("station_distance → node 0000", _HEADERS[NUMBER], "On", "delayed", "0.00, 0.00", "Note")
+        widest = ("signal_distance → throttle", _HEADERS[NUMBER], "On", "neat_tanh", "0.00, 0.00", "Note")
         for column, text in enumerate(widest):
             self.setColumnWidth(column, self.fontMetrics().horizontalAdvance(text) + 12)
         self.selectionModel().selectionChanged.connect(self._choose)

@@ -40,11 +40,12 @@ class PropertiesView(QWidget):
         subject, score = outcome.subject, outcome.score
         genome, world = subject.genome, subject.stage.world
         enabled = sum(connection.enabled for connection in genome.connections)
-        self.summary.setText(
-            f"Fitness {score.fitness:.6g}{', which solves it' if score.solved else ''}. "
+        fitness = f"Fitness {score.fitness:.6g}{', which solves it' if score.solved else ''}."
+        size = (
             f"Hidden nodes: {len(genome.of_kind('hidden'))}. Links: {len(genome.connections)}, {enabled} of them "
-            f"enabled and {len(outcome.dead.connections)} dead. {subject.origin}"
+            f"enabled and {len(outcome.dead.connections)} dead."
         )
+        self.summary.setText(f"{fitness} {size} {subject.origin}" if subject.probe is None else size)
         helps, walker = {**world.metrics, **world.population_metrics}, "The same for an agent that acts at random."
         rows = [(None, (name, value, helps.get(name, walker))) for name, value in score.metrics.items()]
-        self.table.show_rows(rows, "This world has no metrics.")
+        self.table.show_rows(rows if subject.probe is None else [], "There are no metrics.")

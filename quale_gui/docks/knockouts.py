@@ -37,7 +37,7 @@ class KnockoutsDock(QWidget):
         self._knockouts.set_listed(on_show)
 
     def simplify(self) -> None:
-        if self._bench.player.outcome:
+        if self._bench.player.outcome and self._selection.subject.probe is None:
             self._selection.stop_following()
             genome, _, experiment, stage, *_ = self._selection.subject
             self._job.start(lambda crew: simplify(genome, stage, experiment.general.seed, crew), self._take)

@@ -11,6 +11,7 @@ from quale_core.neat.by_hand import Mutation
 from quale_core.neat.mutation.rates import MUTATIONS
 from quale_gui.docks.rows import RowList, number_text
 from quale_gui.editor import commands
+from quale_gui.models.selection import NO_WORLD
 from quale_gui.models.workbench import Workbench
 from quale_gui.widgets import button, having, row, stack
 
@@ -61,7 +62,9 @@ class MutantsDock(QWidget):
             mutants = ranked_mutants(genome, mutation, secrets.randbits(62), stage, experiment.general.seed, crew)
             return [(each, describe_changes(genome, each.genome)) for each in mutants]
 
-        if self._player.outcome:
+        if self._selection.subject.probe is not None:
+            self.table.show_rows([], NO_WORLD)
+        elif self._player.outcome:
             self._selection.stop_following()
             self._job.start(work, self._show)
 

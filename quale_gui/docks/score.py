@@ -66,7 +66,10 @@ class ScoreDock(QWidget):
         fitness = sum(weights[term] * value for term, value in score.terms.items())
         was = f", from {number_text(score.fitness)}" if moved else ""
         self.form.show_terms(score.terms)
-        self.total.setText(f"Fitness {number_text(fitness if moved else score.fitness)}{was}")
+        self.form.setVisible(has_world := outcome.subject.probe is None)
+        self.total.setText(
+            f"Fitness {number_text(fitness if moved else score.fitness)}{was}" if has_world else "It has no world."
+        )
         self.apply_button.setEnabled(moved and belongs)
         self.revert_button.setEnabled(moved)
 

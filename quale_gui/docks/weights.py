@@ -5,23 +5,16 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QSlider, QWidget
 
 from quale_core.runs.experiment import Stage
 from quale_gui.docks.rows import number_text
 from quale_gui.labels import plain_label, plain_tip
-from quale_gui.widgets import having
+from quale_gui.widgets import StillSlider, having
 
 _STEPS = 60  # to either side of 0
 _REACH = 3  # in multiples of the weight in force
 _HEAVIEST = 1e12
-
-
-class _Slider(QSlider):
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        """Scrolling the list past it must not change a weight."""
-        event.ignore()
 
 
 class Term(NamedTuple):
@@ -66,7 +59,7 @@ class WeightsForm(QWidget):
         self.changed.emit()
 
     def _add(self, name: str, help: str, step: float) -> None:
-        slider = having(_Slider(Qt.Orientation.Horizontal), minimum=-_STEPS, maximum=_STEPS)
+        slider = having(StillSlider(Qt.Orientation.Horizontal), minimum=-_STEPS, maximum=_STEPS)
         self.terms[name] = term = Term(plain_label(), slider, QLineEdit(), plain_label(), step)
         title, metrics, row = plain_label(name), self.fontMetrics(), self._grid.rowCount()
         self._grid.setColumnMinimumWidth(

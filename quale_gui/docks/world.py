@@ -1,11 +1,13 @@
 """The canvas, with what is being watched in it."""
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QToolButton, QWidget
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QStackedWidget, QToolButton, QWidget
 
 from quale_core.analysis.fork import Forked
 from quale_gui.canvases.view import WorldView
+from quale_gui.docks.probe import ProbePanel
 from quale_gui.labels import plain_label, plain_tip
+from quale_gui.models.selection import NO_WORLD
 from quale_gui.models.workbench import Workbench
 from quale_gui.widgets import having, stack
 
@@ -30,7 +32,11 @@ class WorldDock(QWidget):
         self._bar.addWidget(self.stages)
         self._bar.addWidget(self.scenarios)
         self.verdict.setContentsMargins(6, 3, 6, 3)
-        stack(self, self._bar, self.view, self.verdict, growing=self.view)
+        self.probe = ProbePanel(bench)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.view)
+        self._pages.addWidget(self.probe)
+        stack(self, self._bar, self._pages, self.verdict, growing=self._pages)
 
         self.scenarios.activated.connect(self._selection.choose_scenario)
         self.stages.activated.connect(self._choose_stage)
@@ -54,6 +60,7 @@ class WorldDock(QWidget):
 
     def _show_selection(self) -> None:
         subject = self._selection.subject
+        self._pages.setCurrentWidget(self.view if subject.probe is None else self.probe)
         name = subject.experiment.general.name
         elsewhere = f", in {name}" if name != self._bench.evolution.experiment.general.name else ""
         self.title.setText(subject.title + elsewhere + (" (edited)" if self._selection.unsaved else ""))
@@ -69,6 +76,8 @@ class WorldDock(QWidget):
     def _show_verdict(self) -> None:
         if not (outcome := self._bench.player.outcome):
             self.verdict.clear()
+        elif outcome.subject.probe is not None:
+            self.verdict.setText(NO_WORLD)
         elif isinstance(outcome.recording, Forked) and not outcome.recording.broken:
             self.verdict.setText(_fork_story(outcome.recording))
         elif outcome.recording.broken:

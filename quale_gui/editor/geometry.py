@@ -118,7 +118,7 @@ def _around_nodes(curves: Floats, centres: Floats, ends: Ints, radius: float, sq
     points = _points_along(options, np.linspace(0.05, 0.95, 24)) @ (1, 1j)
     gaps = np.abs(points[..., None] - centres @ (1, 1j)).min(axis=2)
     gaps[:, np.arange(len(ends))[:, None], ends] = np.inf
-    gaps[1:][((points.imag < square.top()) | (points.imag > square.bottom())).any(axis=2)[1:]] = 0
+    gaps[1:][(points.imag[1:].min(axis=2) < square.top()) | (points.imag[1:].max(axis=2) > square.bottom())] = 0
     chosen: Floats = options[gaps.min(axis=2, initial=1.5 * radius).argmax(axis=0), np.arange(len(curves))]
     return chosen
 

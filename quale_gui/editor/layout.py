@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from graphlib import TopologicalSorter
+from math import inf
 from statistics import fmean
 
-from quale_core.genome.genome import Genome
+from quale_core.genome.genome import Ends, Genome
 
 Place = tuple[float, float]
 Places = dict[int, Place]
@@ -52,9 +53,8 @@ def lay_out(genome: Genome, earlier: Places) -> Places:
 def _layers(genome: Genome) -> list[list[int]]:
     """The hidden nodes that the user has not placed, by the longest chain of such nodes that leads to them."""
     sources: dict[int, list[int]] = {id: [] for id in genome.node}
-    for connection in genome.connections:
-        if connection.enabled and not connection.delayed:
-            sources[connection.target].append(connection.source)
+    for source, target in _onward_links(genome):
+        sources[target].append(source)
     depth: dict[int, int] = {}
     layers = defaultdict(list)
     for id in TopologicalSorter(sources).static_order():
@@ -63,6 +63,25 @@ def _layers(genome: Genome) -> list[list[int]]:
         if hidden:
             layers[depth[id]].append(id)
     return [layers[key] for key in sorted(layers)]
+
+
+def _onward_links(genome: Genome) -> list[Ends]:
+    """The prompt links, and such delayed ones as lead away from the sensors and cannot close a loop with those."""
+    links, targets = [link for link in genome.connections if link.enabled], defaultdict(list)
+    for link in links:
+        targets[link.source].append(link.target)
+    reached = [node.id for node in genome.of_kind("input")]
+    steps = dict.fromkeys(reached, 0)
+    for id in reached:
+        fresh = [target for target in targets[id] if target not in steps]
+        steps |= dict.fromkeys(fresh, steps[id] + 1)
+        reached += fresh
+    prompt = {link.source for link in links if not link.delayed}
+    return [
+        link.ends
+        for link in links
+        if not link.delayed or (link.target not in prompt and steps.get(link.source, inf) < steps.get(link.target, inf))
+    ]
 
 
 def _clear_of(height: float, before: list[float]) -> float:

@@ -3,6 +3,7 @@
 from quale_core.analysis.knockouts import Knockouts, knockouts
 from quale_gui.models.inquiry import Inquiry, Question
 from quale_gui.models.player import Player
+from quale_gui.models.selection import NO_WORLD
 from quale_gui.workers.job import Job
 
 
@@ -26,5 +27,7 @@ class KnockoutMap(Inquiry[Knockouts]):
         if not self._player.outcome:
             return "The engine is loading."
         subject = self._player.outcome.subject
+        if subject.probe is not None:
+            return NO_WORLD
         trial = subject.genome, subject.stage, subject.experiment.general.seed
         return Question(trial, lambda crew: knockouts(*trial, crew))

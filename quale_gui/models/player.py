@@ -110,6 +110,8 @@ class Player(QObject):
 
     def _take(self, outcome: Outcome | None) -> None:
         self.outcome = outcome
+        if outcome and outcome.subject.probe is not None:
+            self._position = outcome.recording.length
         self.frame = outcome.recording.frame(int(self._position)) if outcome else None
         self.simulated.emit()
         self.ticked.emit()

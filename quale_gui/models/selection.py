@@ -15,6 +15,8 @@ from quale_core.genome.genome import Genome
 from quale_core.runs.experiment import Experiment, Stage
 from quale_core.runs.playback import ALONE, Staging, Stroke
 
+NO_WORLD = "This genome has no world, so it has no fitness. Open an experiment that fits it, and then the genome."
+
 
 class Company(NamedTuple):
     """Who else is in the arena, and what the user did there."""
@@ -33,6 +35,7 @@ class Subject(NamedTuple):
     origin: str = ""  # how it was made
     company: Company = Company()
     id: int | None = None  # in the open run
+    probe: tuple[float, ...] | None = None  # the inputs of a genome with no world, whose experiment is a stand-in
 
 
 class Selection(QObject):
@@ -76,6 +79,8 @@ class Selection(QObject):
         return gene in self.genome.node or gene in self.genome.connection
 
     def saved(self) -> SavedGenome:
+        if self.subject.probe is not None:
+            return SavedGenome(self.genome)
         return self.subject.experiment.saved(self.genome, self.subject.stage)
 
     def show(self, subject: Subject) -> None:
@@ -102,6 +107,10 @@ class Selection(QObject):
     def watch_under(self, experiment: Experiment, stage: Stage) -> None:
         subject = self.subject._replace(experiment=experiment, stage=stage)
         self._set(subject._replace(company=self._company_for(subject)))
+
+    def revise(self, subject: Subject) -> None:
+        """The same genome, with its edit history, in other circumstances."""
+        self._set(subject)
 
     def choose_scenario(self, position: int) -> None:
         self.scenario = position

@@ -8,7 +8,7 @@ from quale_core.errors import QualeError, located
 from quale_core.genome.edits import blank_genome
 from quale_core.genome.file import load_genome
 from quale_core.genome.genome import Genome
-from quale_core.genome.packed import slots, unpack
+from quale_core.genome.packed import Ports, ports_of, slots, unpack
 from quale_core.neat.mutation.rates import MUTATIONS, names_of
 from quale_core.neat.population import NOBODY, Origin, first_population
 from quale_core.runs.evolution import Generation
@@ -20,6 +20,7 @@ from quale_core.worlds.world import same_kind
 from quale_gui.models.selection import Company, Subject
 
 _MOST_FOUNDERS = 2000
+_PROBED_TICKS = 50
 
 
 def starting_subject(experiment: Experiment, preset: str | None) -> Subject:
@@ -72,17 +73,48 @@ def blank(experiment: Experiment) -> Subject:
 
 
 def from_file(path: Path, open_experiment: Experiment) -> Subject:
-    """A genome that names no experiment is watched in the open one."""
+    """A genome that names no experiment is watched in the open one. If it is a stranger there, it has no world."""
     saved = load_genome(path)
     with located(path):
         with located("its experiment"):
             experiment = Experiment.from_table(saved.experiment) if saved.experiment else open_experiment
-        try:
-            slots(saved.genome, experiment.whole_task.world.ports)
-        except QualeError as error:
-            fix = "" if saved.experiment else " Open the experiment that it was made for, then the genome."
-            raise QualeError(f"{error}{fix}") from None
+        ports = experiment.whole_task.world.ports
+        if not saved.experiment and not _is_meant_for(saved.genome, ports):
+            return probed(saved.genome, path.name, path)._replace(origin=_misfit(saved.genome, ports))
+        slots(saved.genome, ports)
     return Subject(saved.genome, path.name, experiment, experiment.stage_of(saved.phase), path=path)
+
+
+def imported(genome: Genome, title: str, open_experiment: Experiment) -> Subject:
+    if _misfit(genome, open_experiment.whole_task.world.ports):
+        return probed(genome, title, None)
+    return Subject(genome, title, open_experiment, open_experiment.whole_task)
+
+
+def probed(genome: Genome, title: str, path: Path | None, readings: tuple[float, ...] = ()) -> Subject:
+    """A table stands in for the world. It shows the readings once, or for a while if the network has a memory."""
+    sensors, outputs = ports_of(genome)
+    readings = readings or (0.0,) * len(sensors)
+    rows = [[*readings, *[0.0] * len(outputs)]] * (_PROBED_TICKS if any(c.delayed for c in genome.connections) else 1)
+    world = {"kind": "table", "inputs": sensors, "outputs": outputs, "rows": rows}
+    experiment = Experiment.from_table({"name": "no world", "world": world})
+    return Subject(genome, title, experiment, experiment.whole_task, path=path, probe=readings)
+
+
+def _is_meant_for(genome: Genome, ports: Ports) -> bool:
+    """Whether it has most of the world's sensors, so that a difference is likelier a slip than another task."""
+    own = {name.lower() for name in ports_of(genome).sensors}
+    numbered = all(name.startswith("obs_") for name in own)
+    shared = len(own & {name.lower() for name in ports.sensors})
+    return not _misfit(genome, ports) or (2 * shared > len(ports.sensors) and not numbered)
+
+
+def _misfit(genome: Genome, ports: Ports) -> str:
+    try:
+        slots(genome, ports)
+    except QualeError as error:
+        return str(error)
+    return ""
 
 
 def among_rivals(subject: Subject, last: Generation | None) -> Company:

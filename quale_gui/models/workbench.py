@@ -89,7 +89,7 @@ class Workbench(QObject):
         """Its experiment opens with it, unless that would put aside a run or edited settings."""
         evolution = self.evolution
         idle = not (evolution.last or evolution.busy or self.unsaved_settings or keep_experiment)
-        if idle and subject.experiment.differences(evolution.experiment):
+        if idle and subject.probe is None and subject.experiment.differences(evolution.experiment):
             self.preset, self._stored = None, subject.experiment
             evolution.replace(subject.experiment)
         self.selection.pick(subject)

@@ -38,6 +38,9 @@ class Dialogs:
     def ask(self, text: str, buttons: QMessageBox.StandardButton) -> QMessageBox.StandardButton:
         return Button(self._box(QMessageBox.Icon.Question, text, buttons).exec())
 
+    def ask_for(self, title: str, fields: dict[str, QWidget]) -> bool:
+        return ask_for(self._window, title, fields)
+
     def file_to_open(self, title: str, kinds: list[str], folder: Path | None = None) -> Path | None:
         dialog = self._file_dialog(title, kinds, folder)
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
@@ -57,7 +60,7 @@ class Dialogs:
             QSpinBox(minimum=200, maximum=4000, value=value, singleStep=50, suffix=" px at 96 dpi")
             for value in (self._figure_size.width(), self._figure_size.height())
         )
-        if not ask_for(self._window, "Figure Size", {"&Width": width, "&Height": height}):
+        if not self.ask_for("Figure Size", {"&Width": width, "&Height": height}):
             return None
         self._figure_size = QSize(width.value(), height.value())
         return self._figure_size

@@ -1,13 +1,16 @@
 """Opening and saving genomes, experiments and runs. Unsaved work is asked about before it is lost."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
 from quale_core.errors import QualeError
+from quale_core.exchange.neat_python.importing import is_neat_python
 from quale_core.files.text import replacing
 from quale_core.genome.file import save_genome
+from quale_core.genome.genome import Genome
 from quale_core.jit.threads import Crew
 from quale_core.runs.branch import branch
 from quale_core.runs.evolution import Generation
@@ -23,11 +26,13 @@ from quale_gui.models.history import History
 from quale_gui.models.selection import Subject
 from quale_gui.models.workbench import Workbench
 from quale_gui.shell.dialogs import Button, Dialogs
+from quale_gui.shell.importing import start_import
 from quale_gui.shell.memory import Memory
 from quale_gui.widgets import finish_typing
 
 GENOMES, EXPERIMENTS, RUNS = "Genomes (*.json)", "Experiments (*.toml)", "Runs (*.quale)"
-_ANY = "Genomes, experiments and runs (*.json *.toml *.quale)"
+_PICKLES = (".pkl", ".pickle")
+_ANY = "All that Quale reads (*.json *.toml *.quale *.pkl *.pickle)"
 
 OpenRun = tuple[Path, Generation, History]
 
@@ -55,7 +60,9 @@ class Documents(QObject):
     def open(self, source: str | Path) -> None:
         """The file is read whole before anything that is open is touched."""
         path, experiment = Path(source), self._bench.evolution.experiment
-        if path.suffix.lower() == ".json":
+        if path.is_file() and (path.suffix.lower() in _PICKLES or is_neat_python(path)):
+            start_import(self._reading, self._dialogs, path, partial(self._take_import, path))
+        elif path.suffix.lower() == ".json":
             self._reading.start(lambda _: subjects.from_file(path, experiment), self._take_genome)
         elif path.suffix.lower() == ".quale":
             self._reading.start(lambda _: _read_run(path), self._take_run)
@@ -178,9 +185,21 @@ class Documents(QObject):
         return True
 
     def _take_genome(self, subject: Subject) -> None:
+        if subject.probe is not None:
+            question = f"{subject.path}: {subject.origin:.600}\n\nOpen it with no world, to inspect, edit and probe it?"
+            if self._dialogs.ask(question, Button.Open | Button.Cancel) != Button.Open:
+                return
         if subject.path and self.may_drop_genome():
             self._bench.open_genome(subject, keep_experiment=self._form.pending)
             self._memory.note_file(subject.path)
+
+    def _take_import(self, path: Path, genome: Genome) -> None:
+        def select() -> None:
+            self._bench.selection.pick(subjects.imported(genome, path.name, self._bench.evolution.experiment))
+            self._memory.note_file(path)
+
+        if self.may_drop_genome():
+            self._dialogs.attempt(select)
 
     def _take_experiment(self, experiment: Experiment, source: str | Path) -> None:
         if self.may_drop_everything():

@@ -45,7 +45,7 @@ def test_simplify_writes_a_smaller_genome_and_overwrites_nothing(quale):
 
 
 @pytest.mark.parametrize(
-    ("suffix", "start"), [("svg", b"<?xml"), ("PDF", b"%PDF"), ("png", b"\x89PNG"), ("dot", b"digraph")]
+    ("suffix", "start"), [("svg", b"<?xml"), ("PDF", b"%PDF"), ("png", b"\x89PNG"), ("dot", b"digraph"), ("py", b'"""')]
 )
 def test_a_genome_exports_by_its_extension(quale, suffix, start):
     assert quale(f"export driver.json --to out.{suffix}").code == 0
