@@ -1,0 +1,115 @@
+"""Writing what a study found: its CSV files, its figure, and a page that needs no other file."""
+
+import platform
+from importlib.metadata import version
+from importlib.resources import files
+from typing import NamedTuple
+
+import jinja2
+import numpy as np
+import tomlkit
+
+from quale_core.files.text import replacing
+from quale_core.runs.experiment import Experiment
+from quale_core.studies import folder, sheets, tables
+from quale_core.studies.comparisons import Contrast, compared_measures, contrasts
+from quale_core.studies.curves import Draw, panels_of
+from quale_core.studies.published import extra_grids
+from quale_core.studies.results import Results
+from quale_core.studies.study import Condition
+from quale_core.studies.tables import Grid
+from quale_core.studies.task import VERSION
+
+
+class _Group(NamedTuple):
+    name: str
+    standard: str
+    grids: list[Grid]
+    folded: list[Grid]
+    judge: str
+
+
+def write_summaries(results: Results, draw: Draw | None) -> None:
+    path, study = results.folder.path, results.study
+    sheets.write_sheet(path / folder.RESULTS, sheets.result_rows(results))
+    kinds = [panels_of(results, kind) for kind in (["judged"] if study.file.walkers else ["judged", "own"])]
+    sheets.write_sheet(path / folder.CURVES, sheets.curve_rows(*kinds))
+    compared = {name: contrasts(results, group) for name, group in study.groups.items()}
+    sheets.write_sheet(path / folder.COMPARISONS, sheets.comparison_rows(compared.values()))
+    figure = ""
+    try:
+        if draw:
+            draw(kinds[0], path / folder.FIGURE)
+            svg = (path / folder.FIGURE).read_text(encoding="utf-8")
+            figure = svg[svg.index("<svg") :]
+    finally:  # a machine on which Qt cannot load still gets the rest of the report
+        _write_page(results, compared, figure)
+
+
+def _write_page(results: Results, compared: dict[str, dict[str, list[Contrast]]], figure: str) -> None:
+    study = results.study
+    template = (files("quale_resources") / "studies" / "report.html").read_text(encoding="utf-8")
+    pages = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
+    effort = None if study.file.walkers else tables.effort_grid(results)
+    libraries = (f"{name} {version(name)}" for name in ("Numba", "NumPy", "SciPy"))
+    page = pages.from_string(template).stream(
+        study=study,
+        results=results,
+        failures=[(trial, results.failures[trial]) for trial in study.trials if trial in results.failures],
+        figure=figure,
+        headline=[
+            *filter(None, [effort]),
+            *(grid for table in study.file.table for grid in extra_grids(results, table)),
+        ],
+        groups=[_group(results, name, compared[name]) for name in study.groups],
+        conditions=[(each, tables.seed_grids(results, each), _settings(each.experiment)) for each in study.conditions],
+        source=tomlkit.dumps({key: value for key, value in study.table.items() if key != "experiments"}),
+        versions=" and ".join(sorted({outcome.version for outcome in results.outcomes.values()} or [VERSION])),
+        software=", ".join([f"Python {platform.python_version()}", *libraries, platform.system(), platform.machine()]),
+    )
+    with replacing(results.folder.path / folder.REPORT) as file:
+        file.writelines(page)
+
+
+def _group(results: Results, name: str, compared: dict[str, list[Contrast]]) -> _Group:
+    group = results.study.groups[name]
+    differences = [tables.contrast_grid(measure, each) for measure, each in compared.items()]
+    if results.study.file.walkers:
+        return _Group(
+            name, "", [tables.means_grid(results, group, compared_measures(results, group), ""), *differences], [], ""
+        )
+    judge = group[0].judge.table()
+    settings = tomlkit.dumps({key: judge[key] for key in ("seed", "world", "fitness")})
+    return _Group(
+        name, _standard(group), [*tables.judged_grids(results, group), *differences[:1]], differences[1:], settings
+    )
+
+
+def _standard(group: list[Condition]) -> str:
+    stage, count = group[0].judge.whole_task, len(_scenarios(group[0].judge))
+    weights = " + ".join(f"{weight:g} × {term}" for term, weight in stage.fitness.items() if weight) or "0"
+    seen = max(len(_scenarios(each.judge) & _scenarios(each.experiment)) for each in group)
+    if not np.array_equal(stage.world.validation(0), stage.world.validation(1)) or not seen:
+        novelty = "that no run met while it evolved"
+    elif seen == count:
+        novelty = "that runs also met while they evolved, so this is no test of how they generalise"
+    else:
+        novelty = f"of which a run met at most {seen:,} while it evolved"
+    kept = [key for each in group for key in each.judge.differences(group[0].judge) if key.startswith("world.")]
+    keeps = f" Each keeps its own {' and '.join(dict.fromkeys(kept))}." if kept else ""
+    formula = weights.replace("+ -", "− ").replace("-", "−", weights.startswith("-"))
+    return f"Every champion is scored by {formula}, in {count:,} scenario{'s' * (count != 1)} {novelty}.{keeps}"
+
+
+def _scenarios(experiment: Experiment) -> set[str | int]:
+    """The names of those in any of its stages. Where they are drawn from the seed, names may coincide."""
+    worlds, seed = (stage.world for stage in experiment.stages), experiment.general.seed
+    return {
+        each if world.is_arena else world.scenario_name(each)
+        for world in worlds
+        for each in world.validation(seed).tolist()
+    }
+
+
+def _settings(experiment: Experiment) -> str:
+    return tomlkit.dumps({key: value for key, value in experiment.table().items() if key != "seed"})
