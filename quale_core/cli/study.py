@@ -1,5 +1,6 @@
 """`quale study`."""
 
+import math
 import signal
 from pathlib import Path
 from threading import Event
@@ -85,7 +86,6 @@ def study(
 def _report(results: "Results", as_json: bool) -> None:
     from quale_core.studies import folder
     from quale_core.studies.statistics import mean_of
-    from quale_core.studies.tables import with_interval
 
     planned, path = results.study, results.folder.path
     measure = planned.file.walkers.measure if planned.file.walkers else "judged_fitness"
@@ -97,8 +97,8 @@ def _report(results: "Results", as_json: bool) -> None:
             files | counts | {"measure": measure, "conditions": {name: each._asdict() for name, each in means.items()}}
         )
     else:
-        rows = ((name, *with_interval(mean)[:2]) for name, mean in means.items())
-        print_table([("condition", measure, "95% interval"), *rows])
+        rows = ((name, *("" if math.isnan(each) else each for each in mean)) for name, mean in means.items())
+        print_table([("condition", measure, "95% from", "to"), *rows])
         say(f"The report is {path / folder.REPORT}")
     failed = [trial for trial in planned.trials if trial in results.failures]
     for trial in failed[:_MOST_FAILURES_SHOWN]:

@@ -34,7 +34,7 @@ def inline(value: Any) -> str:
     """A value as TOML on one line, even a list of tables."""
     holder = tomlkit.inline_table()
     holder["value"] = value
-    return holder.item("value").as_string()
+    return holder.as_string().removeprefix("{value = ").removesuffix("}")
 
 
 def applied(table: Table, overrides: Table) -> Table:

@@ -3,6 +3,8 @@
 from importlib.resources import files
 from pathlib import Path
 
+import tomlkit
+
 from quale_core.errors import QualeError, located, suggestion
 from quale_core.files.declaration import lower_keys
 from quale_core.files.text import read_text
@@ -18,6 +20,11 @@ _ONLY_IN_STUDIES = {"experiment", "experiments", "seeds", "sweep", "condition", 
 
 def study_names() -> list[str]:
     return sorted(entry.name.removesuffix(".toml") for entry in _BUNDLED.iterdir() if entry.name.endswith(".toml"))
+
+
+def is_bundled(source: str | Path) -> bool:
+    """A file hides the bundled study of its name. A folder does not: results are often named after their study."""
+    return isinstance(source, str) and source.lower() in study_names() and not Path(source).is_file()
 
 
 def is_study(path: Path) -> bool:
@@ -39,9 +46,8 @@ def results_folder(path: Path) -> Path | None:
 def load_study(source: str | Path) -> Study:
     path = Path(source)
     with located(source):
-        # A folder of results is often named after its study, and does not hide it.
-        if isinstance(source, str) and source.lower() in study_names() and not path.is_file():
-            return study_from(parse_toml((_BUNDLED / f"{source.lower()}.toml").read_text(encoding="utf-8")))
+        if is_bundled(source):
+            return study_from(parse_toml((_BUNDLED / f"{str(source).lower()}.toml").read_text(encoding="utf-8")))
         if folder := results_folder(path):
             return study_from(read_manifest(folder).study, folder)
         if not (path.exists() or path.suffix):
@@ -58,12 +64,27 @@ def study_from(table: Table, beside: Path | None = None) -> Study:
     def find(source: str) -> Experiment:
         path = (beside or Path()) / source
         if source.lower() in preset_names() and not (beside and path.is_file()):
-            return Experiment.from_table(parse_toml(preset_text(source.lower())))
+            return _preset(source)
         if not (path.suffix or path.exists()):
             raise QualeError(f"there is no preset or file {source}. {suggestion(source, preset_names())}")
         return load_experiment(path)
 
     return Study.from_table(table, find)
+
+
+def format_study(study: Study) -> str:
+    """As a file that needs no other. An experiment is written into it unless it is a preset as it comes."""
+    table = dict(study.table)
+    own = {
+        name: experiment
+        for name, experiment in table.pop("experiments").items()
+        if name.lower() not in preset_names() or _preset(name).table() != experiment
+    }
+    return tomlkit.dumps(table | ({"experiments": own} if own else {}))
+
+
+def _preset(name: str) -> Experiment:
+    return Experiment.from_table(parse_toml(preset_text(name.lower())))
 
 
 def _read(path: Path) -> Table:

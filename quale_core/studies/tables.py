@@ -33,13 +33,13 @@ def number(value: float, measure: str = "") -> str:
     if math.isnan(value):
         return MISSING
     if measure == "improvement":
-        return f"{number(round(100 * value, 1))}%"
+        return f"{value:.1%}".replace("-", "−")
     if abs(value) >= 1e12 or 0 < abs(value) < 1e-4:
         text = f"{value:.2g}"
     else:
-        decimals = 0 if abs(value) >= 1000 else 1 if abs(value) >= 10 else 3 if abs(value) >= 0.01 else 5
+        decimals = 0 if abs(value) >= 1000 else 1 if abs(value) >= 10 else 3 if abs(value) >= 0.001 else 4
         text = f"{value:,.{decimals}f}"
-        text = text.rstrip("0").rstrip(".") if decimals else text
+        text = text if value % 1 else text.partition(".")[0]
     return text.replace("-", "−") if value else "0"
 
 

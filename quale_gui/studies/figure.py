@@ -18,7 +18,7 @@ Dots = list[tuple[QPointF, Trial]]
 
 _WIDTH, _PANEL_HEIGHT = 960, 300
 _LEFT, _TOP, _BOTTOM, _GAP = 62, 26, 42, 22
-_ROW, _ROOMY_ROW = 27, 40
+_ROW = 27
 _DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine)
 
 
@@ -26,6 +26,9 @@ def save_curves(panels: list[Panel], path: Path) -> None:
     size = QSize(_WIDTH, sum(heights(panels, _PANEL_HEIGHT if len(panels) < 4 else 200)))
 
     def draw(painter: QPainter, area: QRectF, theme: Theme) -> None:
+        font = painter.font()
+        font.setFamily("sans-serif")  # a name that every browser knows
+        painter.setFont(font)
         draw_panels(panels, painter, area, theme)
 
     save_figure(draw, path, size)
@@ -51,7 +54,7 @@ def _draw_panel(panel: Panel, painter: QPainter, area: QRectF, theme: Theme) -> 
     plot = inner.adjusted(0, 0, -side.width() - _GAP, 0)
     write(painter, _fitted(painter, panel.title, plot.width()), plot.left(), area.top() + _TOP / 2, theme.ink)
     _draw_curves(panel, painter, plot, theme)
-    row = min(side.height() / len(panel.curves), _ROOMY_ROW)
+    row = min(side.height() / len(panel.curves), math.inf if panel.has_champions else _ROW)
     finals = [value for curve in panel.curves for value in (*curve.final, *curve.champions.values())]
     scale, dots = Scale(*_span(np.array(finals)), side.left(), side.right()), []
     if panel.has_champions:
@@ -62,14 +65,15 @@ def _draw_panel(panel: Panel, painter: QPainter, area: QRectF, theme: Theme) -> 
         stroke(painter, pen, side.left(), top + 4, side.left() + 16, top + 4)
         write(painter, _fitted(painter, curve.name, side.width() - 10), side.left() + 21, top + 4, theme.ink)
         if panel.has_champions:
-            stroke(painter, theme.faint, side.left(), top + 18, side.right(), top + 18)
-            dots += _draw_champions(curve, painter, scale, top + 18, pen.color(), theme)
+            lane = QRectF(side.left(), top + 12, side.width(), row - 16)
+            dots += _draw_champions(curve, painter, scale, lane, pen.color(), theme)
     return dots
 
 
 def _draw_curves(panel: Panel, painter: QPainter, plot: QRectF, theme: Theme) -> None:
     xs = np.concatenate([curve.xs for curve in panel.curves])
-    across = Scale(*((xs.min(), xs.max()) if len(xs) else (0, 1)), plot.left(), plot.right())
+    xs = xs if len(xs) else np.zeros(1)
+    across = Scale(xs.min(), xs.max(), plot.left(), plot.right())
     up = Scale(*_span(np.concatenate([curve.estimates for curve in panel.curves])), plot.bottom(), plot.top())
     for value in up.round_values(30):
         stroke(painter, see_through(theme.faint, 0.6), plot.left(), up(value), plot.right(), up(value))
@@ -98,8 +102,15 @@ def _draw_curves(panel: Panel, painter: QPainter, plot: QRectF, theme: Theme) ->
             painter.drawEllipse(point, 2, 2)
 
 
-def _draw_champions(curve: Curve, painter: QPainter, scale: Scale, y: float, colour: QColor, theme: Theme) -> Dots:
-    dots = [(QPointF(scale(value), y), trial) for trial, value in curve.champions.items()]
+def _draw_champions(curve: Curve, painter: QPainter, scale: Scale, lane: QRectF, colour: QColor, theme: Theme) -> Dots:
+    y, count = lane.center().y(), len(curve.champions)
+    stroke(painter, theme.faint, lane.left(), y, lane.right(), y)
+    # Each seed has a height of its own, so that equal scores do not hide one another.
+    step = min((lane.height() - 7) / max(count - 1, 1), 6)
+    dots = [
+        (QPointF(scale(value), y + step * (index - (count - 1) / 2)), trial)
+        for index, (trial, value) in enumerate(curve.champions.items())
+    ]
     painter.setPen(NO_PEN)
     painter.setBrush(see_through(colour, 0.55))
     for point, _ in dots:
