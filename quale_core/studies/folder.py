@@ -90,7 +90,7 @@ class Folder:
                 format="quale-study", version=1, fingerprint=self.study.fingerprint, study=self.study.table
             )
             with replacing(self.path / MANIFEST) as file:
-                file.write(manifest.model_dump_json(indent=1))
+                file.write(manifest.model_dump_json())
             with located(self.path / RUNS):
                 (self.path / RUNS).mkdir(exist_ok=True)
             yield

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 
 from quale_core.errors import Cancelled, QualeError
+from quale_core.jit.threads import usable_cores
 from quale_core.studies.results import Results
 from quale_core.studies.study import Trial
 from quale_core.studies.task import Task
@@ -18,7 +19,7 @@ BEAT_SECONDS = 0.05
 def run_locally(results: Results, trials: Sequence[Trial], jobs: int, beat: Callable[[], None]) -> None:
     """`beat` is called many times a second, and raises to stop the work. Spare cores go to the runs as threads."""
     waiting, folder = deque(trials), results.folder
-    workers = [Worker(threads=max(jobs // len(trials), 1)) for _ in range(min(jobs, len(trials)))]
+    workers = [Worker(max(min(jobs, usable_cores()) // len(trials), 1)) for _ in range(min(jobs, len(trials)))]
 
     def attend(worker: Worker) -> None:
         with suppress(Cancelled):

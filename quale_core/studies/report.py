@@ -12,13 +12,14 @@ import tomlkit
 from quale_core.files.text import replacing
 from quale_core.runs.experiment import Experiment
 from quale_core.studies import folder, sheets, tables
-from quale_core.studies.comparisons import Contrast, compared_measures, contrasts
+from quale_core.studies.comparisons import EFFORT, Contrast, contrasts
 from quale_core.studies.curves import Draw, panels_of
 from quale_core.studies.published import extra_grids
 from quale_core.studies.results import Results
 from quale_core.studies.study import Condition
 from quale_core.studies.tables import Grid
 from quale_core.studies.task import VERSION
+from quale_core.worlds.world import World
 
 
 class _Group(NamedTuple):
@@ -74,41 +75,42 @@ def _write_page(results: Results, compared: dict[str, dict[str, list[Contrast]]]
 def _group(results: Results, name: str, compared: dict[str, list[Contrast]]) -> _Group:
     group = results.study.groups[name]
     differences = [tables.contrast_grid(measure, each) for measure, each in compared.items()]
-    if results.study.file.walkers:
-        return _Group(
-            name, "", [tables.means_grid(results, group, compared_measures(results, group), ""), *differences], [], ""
-        )
+    shown = 1 + (EFFORT in compared)
+    if walkers := results.study.file.walkers:
+        return _Group(name, "", [tables.means_grid(results, group, [walkers.measure], ""), *differences], [], "")
     judge = group[0].judge.table()
     settings = tomlkit.dumps({key: judge[key] for key in ("seed", "world", "fitness")})
     return _Group(
-        name, _standard(group), [*tables.judged_grids(results, group), *differences[:1]], differences[1:], settings
+        name,
+        _standard(group),
+        [*tables.judged_grids(results, group), *differences[:shown]],
+        differences[shown:],
+        settings,
     )
 
 
 def _standard(group: list[Condition]) -> str:
-    stage, count = group[0].judge.whole_task, len(_scenarios(group[0].judge))
-    weights = " + ".join(f"{weight:g} × {term}" for term, weight in stage.fitness.items() if weight) or "0"
-    seen = max(len(_scenarios(each.judge) & _scenarios(each.experiment)) for each in group)
-    if not np.array_equal(stage.world.validation(0), stage.world.validation(1)) or not seen:
-        novelty = "that no run met while it evolved"
-    elif seen == count:
-        novelty = "that runs also met while they evolved, so this is no test of how they generalise"
+    stage = group[0].judge.whole_task
+    terms = (
+        f"{'−' if weight < 0 else '+'} {abs(weight):g} × {term}" for term, weight in stage.fitness.items() if weight
+    )
+    count = len(scenarios := stage.world.validation(0))
+    formula = " ".join(terms).removeprefix("+ ") or "0"
+    text = f"Every champion is scored by {formula}, in {count:,} scenario{'s' * (count != 1)}"
+    if not np.array_equal(scenarios, stage.world.validation(1)):
+        text += " that no run met while it evolved."
+    elif all(_scenarios(each.world) == _scenarios(stage.world) for each in group):
+        text += " that the runs also met while they evolved, so this is no test of how they generalise."
     else:
-        novelty = f"of which a run met at most {seen:,} while it evolved"
-    kept = [key for each in group for key in each.judge.differences(group[0].judge) if key.startswith("world.")]
-    keeps = f" Each keeps its own {' and '.join(dict.fromkeys(kept))}." if kept else ""
-    formula = weights.replace("+ -", "− ").replace("-", "−", weights.startswith("-"))
-    return f"Every champion is scored by {formula}, in {count:,} scenario{'s' * (count != 1)} {novelty}.{keeps}"
+        text += "."
+    kept = dict.fromkeys(key for each in group for key in each.judge.differences(group[0].judge))
+    return f"{text} Each keeps its own {' and '.join(kept)}." if kept else text
 
 
-def _scenarios(experiment: Experiment) -> set[str | int]:
-    """The names of those in any of its stages. Where they are drawn from the seed, names may coincide."""
-    worlds, seed = (stage.world for stage in experiment.stages), experiment.general.seed
-    return {
-        each if world.is_arena else world.scenario_name(each)
-        for world in worlds
-        for each in world.validation(seed).tolist()
-    }
+def _scenarios(world: World) -> list[object]:
+    """What tells fixed scenarios apart: their names, and the lists that they are made from, such as a table's rows."""
+    lists = (value for _, value in world.settings if isinstance(value, tuple))
+    return [*map(world.scenario_name, world.validation(0).tolist()), *lists]
 
 
 def _settings(experiment: Experiment) -> str:

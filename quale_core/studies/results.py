@@ -55,3 +55,13 @@ class Results:
     def sample(self, condition: Condition, measure: str) -> Floats:
         """A value for each seed, NaN where there is none."""
         return np.array([self.value(trial, measure) for trial in self.trials_of(condition)])
+
+    def effort(self, condition: Condition) -> tuple[Floats, Floats]:
+        """By seed: whether it reached the goal, or else stopped at a solution, and its evaluations up to then.
+
+        One that never got there has all of its evaluations.
+        """
+        spent = self.sample(condition, "evaluations")
+        if not self.study.file.goal:
+            return self.sample(condition, "solved") * condition.experiment.general.stop_when_solved, spent
+        return self.sample(condition, "reached_goal"), np.fmin(self.sample(condition, "goal_evaluations"), spent)

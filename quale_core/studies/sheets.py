@@ -53,8 +53,8 @@ def curve_rows(*kinds: list[Panel]) -> Iterator[Row]:
 
 def comparison_rows(groups: Iterable[dict[str, list[Contrast]]]) -> Iterator[Row]:
     intervals = (f"{name}{end}" for name in ("difference", "hedges_g") for end in ("", "_low", "_high"))
-    yield ["measure", "condition", "baseline", *intervals, "wins", "p", "holm_p"]
+    yield ["measure", "condition", "baseline", *intervals, "higher", "p", "holm_p"]
     for group in groups:
         for measure, contrasts in group.items():
-            for condition, baseline, (difference, effect, wins, p), adjusted in contrasts:
-                yield [measure, condition.name, baseline.name, *difference, *effect, wins, p, adjusted]
+            for condition, baseline, (difference, effect, higher, p), adjusted in contrasts:
+                yield [measure, condition.name, baseline.name, *difference, *effect, higher, p, adjusted]

@@ -24,7 +24,7 @@ class Estimate(NamedTuple):
 class Comparison(NamedTuple):
     difference: Estimate  # of the means, with Welch's interval
     effect: Estimate  # Hedges' g
-    wins: float  # Vargha and Delaney's A: the chance that a run beats one of the baseline, a tie counting half
+    higher: float  # Vargha and Delaney's A: the chance that a run beats one of the baseline, a tie counting half
     p: float  # Mann and Whitney's, two-sided
 
 
@@ -46,20 +46,20 @@ def compare(sample: Floats, baseline: Floats) -> Comparison:
         return Comparison(Estimate(), Estimate(), math.nan, math.nan)
     difference = float(sample.mean() - baseline.mean())
     if np.ptp(np.append(sample, baseline)) == 0:
-        difference, wins, p = 0.0, 0.5, 1.0
+        difference, higher, p = 0.0, 0.5, 1.0
     else:
         test = scipy.stats.mannwhitneyu(sample, baseline)
-        wins, p = float(test.statistic) / (len(sample) * len(baseline)), float(test.pvalue)
+        higher, p = float(test.statistic) / (len(sample) * len(baseline)), float(test.pvalue)
     if min(len(sample), len(baseline)) < 2:
-        return Comparison(Estimate(difference), Estimate(), wins, p)
+        return Comparison(Estimate(difference), Estimate(), higher, p)
     sizes, variances = np.array([len(sample), len(baseline)]), np.array([_variance(sample), _variance(baseline)])
     if not variances.any():
-        return Comparison(Estimate(difference, difference, difference), Estimate(), wins, p)
+        return Comparison(Estimate(difference, difference, difference), Estimate(), higher, p)
     shares = variances / sizes
     freedom = 1 / ((shares / shares.sum()) ** 2 / (sizes - 1)).sum()
     pooled = math.sqrt(np.average(variances, weights=sizes - 1))
     return Comparison(
-        _around(difference, shares.sum(), freedom), _hedges(difference / pooled, *sizes.tolist()), wins, p
+        _around(difference, shares.sum(), freedom), _hedges(difference / pooled, *sizes.tolist()), higher, p
     )
 
 

@@ -49,7 +49,7 @@ def load_study(source: str | Path) -> Study:
         if is_bundled(source):
             return study_from(parse_toml((_BUNDLED / f"{str(source).lower()}.toml").read_text(encoding="utf-8")))
         if folder := results_folder(path):
-            return study_from(read_manifest(folder).study, folder)
+            return Study.from_table(read_manifest(folder).study, _missing)
         if not (path.exists() or path.suffix):
             raise QualeError(f"there is no such study or file. {suggestion(str(source), study_names())}")
         table = _read(path)
@@ -59,7 +59,7 @@ def load_study(source: str | Path) -> Study:
 
 
 def study_from(table: Table, beside: Path | None = None) -> Study:
-    """The experiment files that it names are looked for in the folder `beside`, never in the current one."""
+    """The experiment files that it names are looked for from the folder `beside`."""
 
     def find(source: str) -> Experiment:
         path = (beside or Path()) / source
@@ -81,6 +81,11 @@ def format_study(study: Study) -> str:
         if name.lower() not in preset_names() or _preset(name).table() != experiment
     }
     return tomlkit.dumps(table | ({"experiments": own} if own else {}))
+
+
+def _missing(source: str) -> Experiment:
+    """Results carry their experiments with them, and opening them reads no other file."""
+    raise QualeError(f"{MANIFEST} lacks the experiment {source}. Open the study's own file instead.")
 
 
 def _preset(name: str) -> Experiment:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from quale_core.jit.records import Floats
-from quale_core.studies.comparisons import Contrast
+from quale_core.studies.comparisons import EFFORT, Contrast
+from quale_core.studies.declaration import Goal
 from quale_core.studies.measures import GOAL, TOPOLOGY, comparable_measures, own_measures
 from quale_core.studies.results import Results
 from quale_core.studies.statistics import Estimate, mean_of, present
@@ -92,35 +93,42 @@ def judged_grids(results: Results, group: list[Condition]) -> Iterator[Grid]:
 def effort_grid(results: Results) -> Grid | None:
     """How many runs reached the goal, or else stopped at a solution, and what that took them."""
     goal, rows = results.study.file.goal, []
-    for condition in results.study.conditions:
-        if goal or condition.experiment.general.stop_when_solved:
-            reached, cost = (results.sample(condition, name) for name in (GOAL if goal else ("solved", "evaluations")))
-            spent = cost[reached == 1]
-            # A run that never got there counts as slower than all that did.
-            median = (
-                float(np.median(np.where(reached == 1, cost, np.inf)[~np.isnan(reached)])) if len(spent) else math.inf
-            )
-            cells = counted(reached), Cell(number(median) if median < math.inf else MISSING), with_range(spent)
-            rows.append((len(spent), [name_cell(condition.name), *cells]))
-    if not (goal or any(count for count, _ in rows)):
+    efforts = {condition: results.effort(condition) for condition in results.study.conditions}
+    if not (goal or any(np.nansum(reached) for reached, _ in efforts.values())):
         return None
+    for condition, (reached, cost) in efforts.items():
+        # A run that never got there counts as slower than all that did.
+        ranked = np.where(reached == 1, cost, math.inf)[~np.isnan(reached)]
+        median = float(np.median(ranked)) if len(ranked) else math.inf
+        cells = counted(reached), Cell(number(median) if median < math.inf else MISSING), with_range(cost[reached == 1])
+        rows.append([name_cell(condition.name), *cells, *([_champions_at(goal, results, condition)] if goal else [])])
     note = "The median is over all runs, so it needs more than half to get there. The mean is over those that did."
     if goal:
-        bounds = [f"{name} ≥ {number(bound)}" for name, bound in goal.at_least.items()]
-        bounds += [f"{name} ≤ {number(bound)}" for name, bound in goal.at_most.items()]
+        bounds = [f"{name} ≥ {bound:g}" for name, bound in goal.at_least.items()]
+        bounds += [f"{name} ≤ {bound:g}" for name, bound in goal.at_most.items()]
         note = f"A run gets there when the judge first gives a generation's best genome {', '.join(bounds)}. {note}"
     titles = header("condition", ["got there", "median evaluations", "mean evaluations, and range"])
-    return Grid(f"Evaluations to {goal.name if goal else 'a solution'}", titles, [row for _, row in rows], note)
+    titles += [Cell("champions that meet it")] if goal else []
+    return Grid(f"Evaluations to {goal.name if goal else 'a solution'}", titles, rows, note)
+
+
+def _champions_at(goal: Goal, results: Results, condition: Condition) -> Cell:
+    """Evolution does not know of the goal, and may leave it again."""
+    finished = (trial for trial in results.trials_of(condition) if trial in results.outcomes)
+    names = [*goal.at_least, *goal.at_most]
+    judged = ({name: results.value(trial, f"judged_{name}") for name in names} for trial in finished)
+    return counted(np.array([goal.is_met_by(values) for values in judged], float))
 
 
 def contrast_grid(measure: str, contrasts: list[Contrast]) -> Grid:
     rows = []
-    for condition, baseline, (difference, effect, wins, _), p in contrasts:
+    for condition, baseline, (difference, effect, higher, _), p in contrasts:
         chance = Cell("< 0.001" if p < 0.001 else number(p), style="clear" if p < 0.05 else "")
         names = name_cell(condition.name), name_cell(baseline.name)
-        rows.append([*names, with_interval(difference), with_interval(effect), Cell(number(wins)), chance])
-    titles = [name_cell("condition"), *header("against", ["difference", "Hedges' g", "wins", "p"])]
-    return Grid(f"Differences in {measure.replace('_', ' ')}", titles, rows)
+        rows.append([*names, with_interval(difference), with_interval(effect), Cell(number(higher)), chance])
+    titles = [name_cell("condition"), *header("against", ["difference", "Hedges' g", "higher", "p"])]
+    note = "Fewer is better. A run that never got there counts with all of its evaluations." * (measure == EFFORT)
+    return Grid(f"Differences in {measure.replace('_', ' ')}", titles, rows, note)
 
 
 def seed_grids(results: Results, condition: Condition) -> Iterator[Grid]:

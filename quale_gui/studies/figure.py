@@ -17,7 +17,7 @@ from quale_gui.theme import Theme, see_through
 Dots = list[tuple[QPointF, Trial]]
 
 _WIDTH, _PANEL_HEIGHT = 960, 300
-_LEFT, _TOP, _BOTTOM, _GAP = 62, 26, 42, 22
+_LEFT, _TOP, _BOTTOM, _GAP = 68, 26, 42, 22
 _ROW = 27
 _DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine)
 

@@ -28,7 +28,7 @@ class Picture(NamedTuple):
 
     @classmethod
     def of(cls, results: Results) -> Self:
-        return cls(results, {kind: panels_of(results, kind) for kind in KINDS})
+        return cls(results, {kind: panels_of(results, kind) if results.outcomes else [] for kind in KINDS})
 
 
 def default_folder(study: Study) -> Path:

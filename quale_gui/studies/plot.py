@@ -5,7 +5,7 @@ from PySide6.QtGui import QMouseEvent, QPainter
 
 from quale_core.studies.curves import Panel
 from quale_core.studies.study import Trial
-from quale_gui.drawing import Drawing
+from quale_gui.drawing import CENTRE, Drawing, write
 from quale_gui.labels import plain_tip
 from quale_gui.studies.figure import Dots, draw_panels, heights
 from quale_gui.theme import Theme
@@ -29,6 +29,10 @@ class CurvePlot(Drawing):
 
     def draw(self, painter: QPainter, area: QRectF, theme: Theme) -> None:
         self.dots = draw_panels(self.panels, painter, area, theme)
+        if not self.panels:
+            write(
+                painter, "The curves appear as runs finish.", area.center().x(), area.center().y(), theme.muted, CENTRE
+            )
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         trial = self._trial_at(event.position())

@@ -58,8 +58,11 @@ class RunsModel(QAbstractTableModel):
             return ("" if math.isnan(value) else number(value)) if isinstance(value, float) else str(value)
         if role == Role.ToolTipRole:
             return plain_tip(self.results.failures.get(trial, trial.condition.name))
-        if role == Role.TextAlignmentRole and column not in ("condition", "state"):
-            return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        if role == Role.TextAlignmentRole and column != "condition":
+            centred = column in _FIRST
+            return (
+                Qt.AlignmentFlag.AlignCenter if centred else Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+            )
         return None
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:

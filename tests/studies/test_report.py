@@ -50,7 +50,7 @@ def test_the_report_needs_no_other_file_and_has_the_curves_the_comparison_and_th
     page = Page(finished / "report.html")
     assert {"svg", "polyline", "table"} <= page.tags
     assert not page.tags & {"script", "link", "img"} and not page.attributes & {"src", "href", "xlink:href"}
-    for text in ("Differences in judged fitness", "2 scenarios that no run met", "population = 60", "Quale 0."):
+    for text in ("Differences in judged fitness", "0.2 × idle, in 2 scenarios. ", "population = 60", "Quale 0."):
         assert text in page.text
     judged = [float(row["judged_fitness"]) for row in rows_of(finished / "results.csv")]
     difference = float(rows_of(finished / "comparisons.csv")[0]["difference"])
@@ -73,13 +73,14 @@ def test_a_name_stays_text_in_the_page_the_figure_and_a_spreadsheet(qapp):
         cells = {row["condition"] for row in rows_of(f"out/{sheet}.csv")}
         assert "'=1+1" in cells
         assert not any(cell.strip().startswith(("=", "@")) for cell in cells)
-    assert "that runs also met while they evolved" in page.text
+    assert "that the runs also met while they evolved" in page.text
 
 
 def test_arenas_are_judged_where_no_run_has_been_and_food_alignment_stays_within_its_condition():
     page = reported(GRID + "[sweep]\nworld.food = [10, 100]", draw=None)
     row = rows_of("out/results.csv")[0]
     assert [name for name in row if "alignment" in name] == ["food_alignment", "walker_food_alignment"]
+    assert "3 scenarios that no run met" in page.text
     assert "alignment" not in Path("out/comparisons.csv").read_text() + Path("out/curves.csv").read_text()
     assert page.text.count("food alignment walker food alignment") * 2 == page.text.count("food alignment") == 4
     stage = load_experiment("grid-life", ["world.ticks=40"]).whole_task
@@ -105,3 +106,11 @@ def test_the_median_effort_counts_the_runs_that_never_got_there(solved, median):
     outcomes = {trial: Outcome(version="", values=each) for trial, each in zip(made.trials, values, strict=True)}
     [row] = effort_grid(Results(Folder(made, Path()), outcomes)).rows
     assert [cell.text for cell in row[1:3]] == [f"{sum(solved)} of 3", median]
+
+
+def test_conditions_are_compared_in_the_evaluations_that_the_goal_took(finished):
+    rows = rows_of(finished / "results.csv")
+    spent = [int(row["goal_evaluations"] or row["evaluations"]) for row in rows]
+    assert "" in [row["goal_evaluations"] for row in rows]
+    [made] = [row for row in rows_of(finished / "comparisons.csv") if row["measure"] == "evaluations_needed"]
+    assert float(made["difference"]) == pytest.approx((sum(spent[3:]) - sum(spent[:3])) / 3)

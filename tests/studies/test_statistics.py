@@ -19,12 +19,12 @@ def test_a_mean_has_students_interval_and_leaves_out_what_is_missing():
 
 
 @given(SAMPLES, SAMPLES)
-def test_a_difference_has_welchs_interval_and_wins_count_the_pairs(one, other):
+def test_a_difference_has_welchs_interval_and_the_chance_of_being_higher_counts_the_pairs(one, other):
     made = compare(one, other)
     assert made.difference[1:] == pytest.approx(
         tuple(stats.ttest_ind(one, other, equal_var=False).confidence_interval())
     )
-    assert made.wins == pytest.approx(np.mean([(a > b) + (a == b) / 2 for a in one for b in other]))
+    assert made.higher == pytest.approx(np.mean([(a > b) + (a == b) / 2 for a in one for b in other]))
 
 
 def test_the_effect_is_the_difference_in_standard_deviations_corrected_for_few_seeds():
@@ -39,8 +39,8 @@ def test_what_a_sample_cannot_tell_is_missing_and_not_made_up():
     assert math.isnan(mean_of(np.array([2.0])).low)
     assert math.isnan(mean_of(np.array([math.nan])).value)
     alike, apart = compare(np.full(3, 0.1), np.full(7, 0.1)), compare(np.full(3, 0.7), np.full(3, 0.1))
-    assert (alike.difference, alike.wins, alike.p) == ((0, 0, 0), 0.5, 1)
-    assert math.isnan(apart.effect.value) and apart.wins == 1
+    assert (alike.difference, alike.higher, alike.p) == ((0, 0, 0), 0.5, 1)
+    assert math.isnan(apart.effect.value) and apart.higher == 1
     assert math.isnan(compare(np.ones(1), np.zeros(4)).difference.low)
     assert math.isnan(compare(np.zeros(0), np.zeros(4)).p)
 
