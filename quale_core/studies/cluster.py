@@ -1,5 +1,6 @@
 """Running a study's tasks on a Dask cluster. A task carries all that it needs, and brings its run's file back."""
 
+import logging
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
@@ -38,10 +39,16 @@ def connected(address: str) -> Iterator[Any]:
     except (OSError, RuntimeError, TypeError) as error:
         cause = str(error).rstrip(".")
         raise QualeError(f"{address}: no Dask scheduler answers there ({cause}). Start `dask scheduler`.") from None
+    # The client logs a traceback for each attempt to reach a scheduler that is gone.
+    log = logging.getLogger("distributed.client")
+    level = log.level
+    log.setLevel(logging.CRITICAL)
     try:
         yield client
     finally:
-        client.close(timeout=_CONNECT_SECONDS)
+        with suppress(OSError):
+            client.close(timeout=_CONNECT_SECONDS)
+        log.setLevel(level)
 
 
 def run_on_cluster(
@@ -50,20 +57,34 @@ def run_on_cluster(
     """Dask itself gives the tasks of a worker that dies to another. `jobs` caps how many it has at once."""
     waiting, sent = deque(trials), dict[Any, Trial]()
     ended: SimpleQueue[Any] = SimpleQueue()
+
+    def check() -> None:
+        beat()
+        if client.status != "running":
+            raise _lost()
+
     while waiting or sent:
         while waiting and len(sent) < (jobs or _MOST_AT_ONCE):
-            beat()
+            check()
             trial = waiting.popleft()
             future = client.submit(perform_remotely, Task.of(results.study, trial).model_dump_json(), pure=False)
             sent[future] = trial
             future.add_done_callback(ended.put)
-        beat()
-        if client.status != "running":
-            raise _lost()
-        results.notice = "" if client.nthreads() else "The cluster has no workers. Waiting for one."
-        with suppress(Empty):
+        check()
+        try:
             future = ended.get(timeout=4 * BEAT_SECONDS)
+        except Empty:
+            results.notice = "" if _has_workers(client) else "The cluster has no workers. Waiting for one."
+        else:
             _collect(future, sent.pop(future), results)
+    results.notice = ""
+
+
+def _has_workers(client: Any) -> bool:
+    try:
+        return bool(client.nthreads(callback_timeout=_CONNECT_SECONDS))
+    except (OSError, CancelledError):
+        return True  # A scheduler that is only busy will answer later, and one that is lost shows in the status.
 
 
 def _collect(future: Any, trial: Trial, results: Results) -> None:
@@ -72,7 +93,7 @@ def _collect(future: Any, trial: Trial, results: Results) -> None:
         outcome = Outcome.model_validate_json(text)
         results.folder.keep(trial, outcome, run)
         results.outcomes[trial] = outcome
-    except CancelledError:
+    except (CancelledError, OSError):
         raise _lost() from None
     except QualeError as error:
         results.failures[trial] = str(error)
@@ -94,7 +115,7 @@ def perform_remotely(task: str) -> tuple[str, bytes]:
     state = host.state.tasks[host.get_current_task()]
 
     def stop_if_unwanted(_: int) -> None:
-        if state.state == "cancelled":
+        if state.state == "cancelled" or host.status.name in ("closing", "closed"):
             raise Cancelled
 
     worker: Worker = vars(_THREAD).setdefault("worker", Worker())

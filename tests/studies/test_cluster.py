@@ -64,6 +64,18 @@ def test_a_cluster_gives_the_results_of_one_job_even_if_a_worker_is_killed_in_mi
             assert run.checkpoint().generation.champion.fitness == float(row["best_fitness"])
 
 
+def test_a_scheduler_that_is_lost_ends_the_study_with_a_message(dask):
+    pytest.importorskip("distributed")
+    scheduler = dask("scheduler", "--port", "0")
+    with pytest.raises(QualeError, match="the scheduler was lost"):
+        run_study(
+            study(SMALL),
+            Path("out"),
+            scheduler=wait_for(address),
+            watch=lambda so_far: so_far.notice and scheduler.kill(),
+        )
+
+
 def test_a_scheduler_that_does_not_answer_is_named_and_no_folder_is_made(monkeypatch):
     pytest.importorskip("distributed")
     monkeypatch.setattr("quale_core.studies.cluster._CONNECT_SECONDS", 0.3)
