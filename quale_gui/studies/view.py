@@ -85,7 +85,7 @@ class StudyView(QWidget):
     def open(self, source: str | Path) -> None:
         """A bundled study's name, a study's file, or a folder of results."""
         folder = None if is_bundled(source) else results_folder(Path(source))
-        beside = None if is_bundled(source) else folder or Path(source).resolve().parent
+        beside = None if is_bundled(source) or folder else Path(source).resolve().parent
         self._opening.start(lambda _: load_study(source), lambda study: self._take(study, beside, folder))
 
     def open_experiment(self) -> None:

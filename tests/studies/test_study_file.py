@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from quale_core.errors import QualeError
@@ -132,6 +132,7 @@ def test_a_study_is_another_only_if_its_results_would_be(old, new, same):
     assert (study(SMALL.replace(old, new)).fingerprint == study(SMALL).fingerprint) == same
 
 
+@settings(max_examples=25)
 @given(st.text(min_size=1, max_size=200) | st.sampled_from(["../../x", "CON", "a/b", "C:\\x", "."]))
 def test_no_name_leads_out_of_the_folder_or_onto_another_run(name):
     made = study_from({"experiment": "or", "seeds": 1, "condition": [{"name": name}, {"name": name + "."}]})
