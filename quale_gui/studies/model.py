@@ -45,9 +45,10 @@ class StudyModel(QObject):
         super().__init__(parent)
         self.picture: Picture | None = None
         self.fault = ""
+        self.is_current = False  # whether the picture is of the study that was last asked for
         self._compiler = bench.compiler
         self._wanted: tuple[int, str | None] | None = None  # jobs and scheduler, while the engine compiles
-        self.checking, self._running = bench.add_job("Checking the study"), bench.add_job("Running the study")
+        self._checking, self._running = bench.add_job("Checking the study"), bench.add_job("Running the study")
         self._running.busy_changed.connect(self._note_state)
         self._compiler.finished.connect(self._launch)
         self._heard.connect(self._hear)
@@ -68,11 +69,14 @@ class StudyModel(QObject):
             except QualeError as error:
                 return str(error)
 
-        self.checking.start(read, self.take)
+        self.is_current = False
+        self._checking.start(read, self.take)
+        self.changed.emit()
 
     def take(self, found: Picture | str) -> None:
-        self.checking.cancel()
+        self._checking.cancel()
         self.picture, self.fault = (self.picture, found) if isinstance(found, str) else (found, "")
+        self.is_current = not self.fault
         self.changed.emit()
 
     def start(self, jobs: int, scheduler: str | None) -> None:

@@ -143,7 +143,7 @@ class StudyView(QWidget):
         self._typing.timeout.connect(self._check)
         for edited in (self.form.edited, self.folder.textChanged):
             edited.connect(self._note_edit)
-        for changed in (self.model.changed, self.model.checking.busy_changed, self.kind.currentIndexChanged):
+        for changed in (self.model.changed, self.kind.currentIndexChanged):
             changed.connect(self._show_state)
         self.scheduler.textChanged.connect(lambda address: self.jobs.setEnabled(not address.strip()))
         self.plot.chosen.connect(self._choose_run)
@@ -212,9 +212,8 @@ class StudyView(QWidget):
 
     def _show_state(self) -> None:
         model, picture = self.model, self.model.picture
-        is_checked = not (model.fault or model.checking.busy or self._typing.isActive())
         self._setup.setEnabled(not model.running)
-        self.start.setEnabled(bool(picture) and is_checked and not model.running)
+        self.start.setEnabled(model.is_current and not (model.running or self._typing.isActive()))
         self.cancel.setEnabled(model.running)
         self.report.setEnabled(bool(picture) and not model.running and self._report_path().exists())
         text = model.fault

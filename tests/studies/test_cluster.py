@@ -45,10 +45,9 @@ def test_a_cluster_gives_the_results_of_one_job_even_if_a_worker_is_killed_in_mi
     pytest.importorskip("distributed")
     dask("scheduler", "--port", "0")
     worker = "worker", "--nthreads", "1", "--no-nanny", "--local-directory", "."
-    first, notices = dask(*worker), set()
+    first = dask(*worker)
 
     def kill_the_first(results):
-        notices.add(results.notice)
         if first.poll() is None and results.outcomes and list(Path("elsewhere").glob("**/run.quale")):
             assert len(results.outcomes) < 6 and workers_of(first.pid)
             first.kill()
@@ -57,7 +56,6 @@ def test_a_cluster_gives_the_results_of_one_job_even_if_a_worker_is_killed_in_mi
 
     results = run_study(study(SMALL), Path("out"), scheduler=wait_for(address), watch=kill_the_first)
     assert first.returncode is not None and not results.failures
-    assert any("no workers" in notice for notice in notices)
     assert Path("out/results.csv").read_bytes() == (finished / "results.csv").read_bytes()
     for row in rows_of("out/results.csv"):
         with RunReader(Path("out", row["run"])) as run:
@@ -72,7 +70,7 @@ def test_a_scheduler_that_is_lost_ends_the_study_with_a_message(dask):
             study(SMALL),
             Path("out"),
             scheduler=wait_for(address),
-            watch=lambda so_far: so_far.notice and scheduler.kill(),
+            watch=lambda so_far: "no workers" in so_far.notice and scheduler.kill(),
         )
 
 

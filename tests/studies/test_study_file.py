@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -108,6 +109,12 @@ def test_a_file_past_the_size_limit_is_refused():
 def test_a_bundled_study_written_out_is_the_same_study(name):
     bundled = load_study(name)
     assert study(format_study(bundled)).fingerprint == bundled.fingerprint
+
+
+def test_the_manuals_examples_make_one_study():
+    page = (Path(__file__).parents[2] / "docs" / "studies.md").read_text(encoding="utf-8")
+    made = study("\n".join(re.findall(r"```toml\n(.*?)```", page, re.DOTALL)))
+    assert (len(made.trials), made.file.goal.name, len(made.file.table)) == (40, "a safe driver", 1)
 
 
 def test_all_five_recommendations_are_judged_on_one_line_in_all_32_patterns():
