@@ -13,7 +13,7 @@ from quale_core.errors import QualeError, located
 from quale_core.files.declaration import Declaration
 from quale_core.files.json_text import parse_json
 from quale_core.files.text import drafting, read_text, replacing
-from quale_core.runs.experiment import Table
+from quale_core.runs.experiment import Experiment, Table
 from quale_core.studies.study import Study, Trial
 from quale_core.studies.task import Outcome
 
@@ -31,9 +31,18 @@ class Manifest(Declaration):
     study: Table
 
 
-def read_manifest(folder: Path) -> Manifest:
+def _manifest(folder: Path) -> Manifest:
     with located(MANIFEST):
         return Manifest.checked(parse_json(read_text(folder / MANIFEST)))
+
+
+def stored_study(folder: Path) -> Study:
+    """Results carry their experiments with them, and opening them reads no other file."""
+
+    def missing(source: str) -> Experiment:
+        raise QualeError(f"{MANIFEST} lacks the experiment {source}. Open the study's own file instead.")
+
+    return Study.from_table(_manifest(folder).study, missing)
 
 
 def slug(name: str) -> str:
@@ -59,9 +68,10 @@ class Folder:
             if self.path.exists() and not self.path.is_dir():
                 raise QualeError("this is a file. Name a folder for the results.")
             if (self.path / MANIFEST).exists():
-                theirs = read_manifest(self.path).fingerprint
-                parts = [part for part, value in self.study.fingerprint.items() if theirs.get(part) != value]
-                if parts:
+                ours, theirs = self.study.fingerprint, _manifest(self.path).fingerprint
+                if theirs != ours:  # as it also does once a release has added a setting
+                    theirs = stored_study(self.path).fingerprint
+                if parts := [part for part in ours if theirs[part] != ours[part]]:
                     raise QualeError(
                         f"this folder belongs to another study, which differs in its {' and '.join(parts)}. "
                         "Choose another folder."

@@ -31,9 +31,9 @@ def perform(task: Task, path: Path, crew: Crew, tell: Callable[[int], None]) -> 
         values = zip((*world.terms, *world.metrics), measures.tolist(), strict=True)
         return Outcome(version=VERSION, values={name: _finite(value) for name, value in values})
     with Run.resume(path) if path.exists() else Run.start(experiment, path) as run:
-        for stored in run.file.experiments().values():
-            if changed := set(stored.differences(experiment)) - {"name", "description"}:
-                raise QualeError(f"{path}: its {min(changed)} was changed outside the study. Move the file away.")
+        changed = {name for stored in run.file.experiments().values() for name in stored.differences(experiment)}
+        if changed := (changed - {"name", "description"}) | ({"population"} if run.file.guests() else set()):
+            raise QualeError(f"{path}: its {min(changed)} was changed outside the study. Move the file away.")
         while not run.is_over:
             tell(int(run.step(crew).history[0, 0]) + 1)
     assert run.last

@@ -11,7 +11,7 @@ from quale_core.files.text import read_text
 from quale_core.runs.experiment import Experiment, Table
 from quale_core.runs.experiment_file import load_experiment, parse_toml
 from quale_core.runs.presets import preset_names, preset_text
-from quale_core.studies.folder import MANIFEST, read_manifest
+from quale_core.studies.folder import MANIFEST, stored_study
 from quale_core.studies.study import Study
 
 _BUNDLED = files("quale_resources") / "studies"
@@ -49,7 +49,7 @@ def load_study(source: str | Path) -> Study:
         if is_bundled(source):
             return study_from(parse_toml((_BUNDLED / f"{str(source).lower()}.toml").read_text(encoding="utf-8")))
         if folder := results_folder(path):
-            return Study.from_table(read_manifest(folder).study, _missing)
+            return stored_study(folder)
         if not (path.exists() or path.suffix):
             raise QualeError(f"there is no such study or file. {suggestion(str(source), study_names())}")
         table = _read(path)
@@ -81,11 +81,6 @@ def format_study(study: Study) -> str:
         if name.lower() not in preset_names() or _preset(name).table() != experiment
     }
     return tomlkit.dumps(table | ({"experiments": own} if own else {}))
-
-
-def _missing(source: str) -> Experiment:
-    """Results carry their experiments with them, and opening them reads no other file."""
-    raise QualeError(f"{MANIFEST} lacks the experiment {source}. Open the study's own file instead.")
 
 
 def _preset(name: str) -> Experiment:

@@ -1,3 +1,4 @@
+import json
 import shutil
 import signal
 import subprocess
@@ -14,6 +15,7 @@ from quale_core.runs.store.reader import RunReader
 from quale_core.studies.conduct import run_study
 from quale_core.studies.folder import Folder
 from quale_core.studies.judging import perform
+from quale_core.studies.results import Results
 from quale_core.studies.study_file import load_study
 from quale_core.studies.task import Task
 from tests.cli.test_processes import QUALE, posix
@@ -134,6 +136,15 @@ def test_a_folder_of_another_study_or_of_the_users_own_files_is_left_as_it_is(qu
     assert "has a results.csv that is not this study's" in quale("study s.toml --out .").err
     assert "this is a file" in quale("study s.toml --out results.csv").err
     assert Path("results.csv").read_text() == "mine"
+
+
+def test_results_from_before_a_setting_existed_still_belong_to_their_study(finished):
+    shutil.copytree(finished, "out")
+    manifest = json.loads(Path("out/study.json").read_text())
+    del manifest["study"]["experiments"]["rail-001"]["world"]["sample"]
+    manifest["fingerprint"]["conditions"] = "as it was then"
+    Path("out/study.json").write_text(json.dumps(manifest))
+    assert len(Results.read(Folder(study(SMALL), Path("out"))).outcomes) == 6
 
 
 def test_a_folder_takes_one_study_at_a_time_and_starting_afresh_removes_only_results(quale, finished):
