@@ -15,6 +15,7 @@ from quale_core.studies.statistics import Estimate, mean_of, present
 from quale_core.studies.study import Condition
 
 MISSING = "–"
+_DECIMALS = ((1000, 0), (10, 1), (1, 2), (0.001, 3), (0, 4))  # from each size up
 
 
 class Cell(NamedTuple):
@@ -38,7 +39,7 @@ def number(value: float, measure: str = "") -> str:
     if abs(value) >= 1e12 or 0 < abs(value) < 1e-4:
         text = f"{value:.2g}"
     else:
-        decimals = 0 if abs(value) >= 1000 else 1 if abs(value) >= 10 else 3 if abs(value) >= 0.001 else 4
+        decimals = next(count for least, count in _DECIMALS if abs(value) >= least)
         text = f"{value:,.{decimals}f}"
         text = text if value % 1 else text.partition(".")[0]
     return text.replace("-", "−") if value else "0"
