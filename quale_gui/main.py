@@ -21,7 +21,9 @@ def _default(context: typer.Context) -> None:
 
 @app.command("open")
 def open_window(
-    source: Annotated[str | None, typer.Argument(metavar="FILE", help="A run, experiment, genome or preset.")] = None,
+    source: Annotated[
+        str | None, typer.Argument(metavar="FILE", help="A run, experiment, study, genome or preset.")
+    ] = None,
 ) -> None:
     """Open the window on a file or a preset."""
     from quale_gui.display import start_qt

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import typer
 
-from quale_core.cli import convert, evaluation, evolve, explain, export, inspection, presets
+from quale_core.cli import convert, evaluation, evolve, explain, export, inspection, presets, study
 from quale_core.cli.terminal import Pictures, say
 from quale_core.errors import QualeError
 
@@ -22,6 +22,7 @@ def build_app() -> typer.Typer:
         inspection.inspect,
         explain.simplify,
         explain.audit,
+        study.study,
     ):
         app.command()(command)
     app.command("import")(convert.import_genome)

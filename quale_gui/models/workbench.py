@@ -29,6 +29,7 @@ from quale_gui.workers.job import Job
 class Workbench(QObject):
     failed = Signal(str)
     overlay_changed = Signal()
+    work_changed = Signal()  # a job began or ended
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -47,6 +48,7 @@ class Workbench(QObject):
 
         for job in self.jobs:
             job.failed.connect(self.failed)
+            job.busy_changed.connect(self.work_changed)
         self.shelf = Shelf(self)
         self.knockouts = KnockoutMap(self.add_job("Knocking out each part", quiet=True), self.player)
         self._fetch = self.add_job("Reading the generation")
@@ -68,6 +70,7 @@ class Workbench(QObject):
     def add_job(self, title: str, quiet: bool = False) -> Job:
         """A job that ends with the workbench. Its failures get a dialog, unless its view shows them: `quiet`."""
         self.jobs.append(job := Job(self, title))
+        job.busy_changed.connect(self.work_changed)
         if not quiet:
             job.failed.connect(self.failed)
         return job

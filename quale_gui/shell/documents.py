@@ -19,6 +19,7 @@ from quale_core.runs.experiment_file import format_experiment, load_experiment
 from quale_core.runs.presets import preset_names
 from quale_core.runs.run import fresh_run_path, runs_folder
 from quale_core.runs.store.reader import RunReader
+from quale_core.studies.study_file import is_bundled, is_study, results_folder
 from quale_core.worlds.world import same_kind
 from quale_gui.docks.settings import SettingsDock
 from quale_gui.models import subjects
@@ -39,6 +40,7 @@ OpenRun = tuple[Path, Generation, History]
 
 class Documents(QObject):
     said = Signal(str)
+    study_wanted = Signal(object)
     settled = Signal()  # an attempt to open something ended, with or without a change
 
     def __init__(self, bench: Workbench, dialogs: Dialogs, memory: Memory, form: SettingsDock) -> None:
@@ -62,12 +64,12 @@ class Documents(QObject):
         path, experiment = Path(source), self._bench.evolution.experiment
         if path.is_file() and (path.suffix.lower() in _PICKLES or is_neat_python(path)):
             start_import(self._reading, self._dialogs, path, partial(self._take_import, path))
-        elif path.suffix.lower() == ".json":
+        elif path.suffix.lower() == ".json" and not results_folder(path):
             self._reading.start(lambda _: subjects.from_file(path, experiment), self._take_genome)
         elif path.suffix.lower() == ".quale":
             self._reading.start(lambda _: _read_run(path), self._take_run)
         else:
-            self._reading.start(lambda _: load_experiment(source), lambda read: self._take_experiment(read, source))
+            self._reading.start(partial(_read_experiment, source), partial(self._take_experiment, source))
 
     def new_genome(self) -> None:
         if self.may_drop_genome():
@@ -201,9 +203,11 @@ class Documents(QObject):
         if self.may_drop_genome():
             self._dialogs.attempt(select)
 
-    def _take_experiment(self, experiment: Experiment, source: str | Path) -> None:
-        if self.may_drop_everything():
-            is_preset = isinstance(source, str) and source.lower() in preset_names() and not Path(source).is_file()
+    def _take_experiment(self, source: str | Path, experiment: Experiment | None) -> None:
+        if experiment is None:
+            self.study_wanted.emit(source)
+        elif self.may_drop_everything():
+            is_preset = _is_preset(source)
             self._bench.open_experiment(experiment, str(source).lower() if is_preset else None)
             if not is_preset:
                 self._memory.note_file(Path(source))
@@ -216,6 +220,17 @@ class Documents(QObject):
         if self._noted_run != self._bench.evolution.path:
             self._noted_run = self._bench.evolution.path
             self._memory.note_open_run(self._noted_run)
+
+
+def _is_preset(source: str | Path) -> bool:
+    return isinstance(source, str) and source.lower() in preset_names() and not Path(source).is_file()
+
+
+def _read_experiment(source: str | Path, crew: Crew) -> Experiment | None:
+    """None for a study."""
+    if not _is_preset(source) and (is_bundled(source) or is_study(Path(source))):
+        return None
+    return load_experiment(source)
 
 
 def _read_run(path: Path) -> OpenRun:

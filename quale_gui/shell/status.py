@@ -30,8 +30,7 @@ class StatusBar(QStatusBar):
 
         self._patience.timeout.connect(self._show_work)
         self.cancel.clicked.connect(self._cancel)
-        for job in bench.jobs:
-            job.busy_changed.connect(self._note_work)
+        bench.work_changed.connect(self._note_work)
         bench.compiler.progressed.connect(self._show_compiling)
         bench.compiler.finished.connect(self._end_compiling)
         for signal in (bench.evolution.state_changed, bench.evolution.advanced):

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMainWindow
 
 from quale_gui.collector import Collector
 from quale_gui.models.workbench import Workbench
-from quale_gui.shell.actions import repaint_icons
+from quale_gui.shell.actions import ActionMaker, repaint_icons
 from quale_gui.shell.dialogs import Dialogs
 from quale_gui.shell.docking import Docks
 from quale_gui.shell.documents import Documents
@@ -22,6 +22,7 @@ from quale_gui.shell.help_menu import HelpMenu
 from quale_gui.shell.memory import Memory
 from quale_gui.shell.playback_controls import PlaybackControls
 from quale_gui.shell.status import StatusBar
+from quale_gui.shell.study_window import StudyWindow
 from quale_gui.shell.view_menu import view_menu
 
 T = TypeVar("T")
@@ -40,6 +41,7 @@ class MainWindow(QMainWindow):
         self.dialogs = Dialogs(self, preferences)
         self.docks = docks = Docks(self, bench, self.dialogs)
         self.documents = documents = Documents(bench, self.dialogs, self._memory, docks.settings)
+        self.study = StudyWindow(self, bench, self.dialogs)
         self.evolution = EvolutionControls(self, bench, documents, self.dialogs)
         self.playback = PlaybackControls(self, bench, docks.world.view)
         self.file_menu = FileMenu(self, bench, documents, self._memory)
@@ -51,6 +53,9 @@ class MainWindow(QMainWindow):
         menus = self.file_menu, self.edit_menu, self.evolution.menu, self.playback.menu, self.explain_menu
         for menu in (*menus, view_menu(self, bench, docks, documents, preferences), self.help_menu):
             self.menuBar().addMenu(menu)
+        tip = "Run many seeds under several conditions, and compare them"
+        self.evolution.menu.addSeparator()
+        self.evolution.menu.addAction(ActionMaker(self)("S&tudy…", tip, self.study.show, "F9"))
         self.file_menu.add_exports(docks, self.dialogs)
         docks.world.add_tools(
             self.evolution.follow, self.explain_menu.fork, self.playback.crowd, self.playback.heat, self.playback.brush
@@ -71,7 +76,7 @@ class MainWindow(QMainWindow):
         self.interrupted = self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.documents.may_drop_everything():
+        if not (self.documents.may_drop_everything() and self.study.may_drop()):
             event.ignore()
             return
         self._preferences.setValue("geometry", self.saveGeometry())
@@ -95,6 +100,8 @@ class MainWindow(QMainWindow):
         bench, docks = self.bench, self.docks
         bench.compiler.finished.connect(self._collector.spare_the_living)
         bench.failed.connect(self.dialogs.complain)
+        self.documents.study_wanted.connect(self.study.show)
+        self.study.run_chosen.connect(self.documents.open)
         self.documents.said.connect(self.status.say)
         docks.settings.applied.connect(bench.change_experiment)
         docks.score.applied.connect(self.documents.apply_weights)

@@ -40,7 +40,7 @@ from tests.making import bad_files
 TEXTS = ("0", "1", "-2.5", "7", "40", "1e400", "nan", "", "<b>x", "[]", "true", "0.5, 0.5")
 KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Return, Qt.Key.Key_Escape, Qt.Key.Key_PageDown)
 # These would end the bout, or start work that outlasts it.
-SPARED = ("Quit", "Run the Study", "Start")
+SPARED = ("Quit", "Start", "Continue", "Report")
 
 
 class Monkey:
