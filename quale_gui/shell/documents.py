@@ -1,13 +1,16 @@
 """Opening and saving genomes, experiments and runs. Unsaved work is asked about before it is lost."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
 from quale_core.errors import QualeError
+from quale_core.exchange.neat_python.importing import is_neat_python
 from quale_core.files.text import replacing
 from quale_core.genome.file import save_genome
+from quale_core.genome.genome import Genome
 from quale_core.jit.threads import Crew
 from quale_core.runs.branch import branch
 from quale_core.runs.evolution import Generation
@@ -16,6 +19,7 @@ from quale_core.runs.experiment_file import format_experiment, load_experiment
 from quale_core.runs.presets import preset_names
 from quale_core.runs.run import fresh_run_path, runs_folder
 from quale_core.runs.store.reader import RunReader
+from quale_core.studies.study_file import is_bundled, is_study, results_folder
 from quale_core.worlds.world import same_kind
 from quale_gui.docks.settings import SettingsDock
 from quale_gui.models import subjects
@@ -23,17 +27,20 @@ from quale_gui.models.history import History
 from quale_gui.models.selection import Subject
 from quale_gui.models.workbench import Workbench
 from quale_gui.shell.dialogs import Button, Dialogs
+from quale_gui.shell.importing import start_import
 from quale_gui.shell.memory import Memory
 from quale_gui.widgets import finish_typing
 
 GENOMES, EXPERIMENTS, RUNS = "Genomes (*.json)", "Experiments (*.toml)", "Runs (*.quale)"
-_ANY = "Genomes, experiments and runs (*.json *.toml *.quale)"
+_PICKLES = (".pkl", ".pickle")
+_ANY = "All that Quale reads (*.json *.toml *.quale *.pkl *.pickle)"
 
 OpenRun = tuple[Path, Generation, History]
 
 
 class Documents(QObject):
     said = Signal(str)
+    study_wanted = Signal(object)
     settled = Signal()  # an attempt to open something ended, with or without a change
 
     def __init__(self, bench: Workbench, dialogs: Dialogs, memory: Memory, form: SettingsDock) -> None:
@@ -55,12 +62,18 @@ class Documents(QObject):
     def open(self, source: str | Path) -> None:
         """The file is read whole before anything that is open is touched."""
         path, experiment = Path(source), self._bench.evolution.experiment
-        if path.suffix.lower() == ".json":
+        if path.is_file() and (path.suffix.lower() in _PICKLES or is_neat_python(path)):
+            start_import(self._reading, self._dialogs, path, partial(self._take_import, path))
+        elif path.suffix.lower() == ".json" and not results_folder(path):
             self._reading.start(lambda _: subjects.from_file(path, experiment), self._take_genome)
         elif path.suffix.lower() == ".quale":
             self._reading.start(lambda _: _read_run(path), self._take_run)
         else:
-            self._reading.start(lambda _: load_experiment(source), lambda read: self._take_experiment(read, source))
+            self._reading.start(partial(_read_experiment, source), partial(self._take_experiment, source))
+
+    def new_genome(self) -> None:
+        if self.may_drop_genome():
+            self._bench.selection.pick(subjects.blank(self._bench.evolution.experiment))
 
     def offer_recovery(self) -> None:
         if path := self._memory.take_interrupted_run():
@@ -146,6 +159,12 @@ class Documents(QObject):
             self._dialogs.complain(f"Mend the settings first, or revert them: {self._form.message.text()}")
         return applied
 
+    def apply_weights(self, experiment: Experiment) -> None:
+        if self._form.pending:
+            self._dialogs.complain("The Settings form has changes of its own. Apply or revert those first.")
+        else:
+            self._bench.change_experiment(experiment)
+
     def may_drop_genome(self) -> bool:
         finish_typing()
         return not self._bench.selection.unsaved or self._may_drop("The genome has unsaved edits.", self.save_genome)
@@ -168,13 +187,27 @@ class Documents(QObject):
         return True
 
     def _take_genome(self, subject: Subject) -> None:
+        if subject.probe is not None:
+            question = f"{subject.path}: {subject.origin:.600}\n\nOpen it with no world, to inspect, edit and probe it?"
+            if self._dialogs.ask(question, Button.Open | Button.Cancel) != Button.Open:
+                return
         if subject.path and self.may_drop_genome():
             self._bench.open_genome(subject, keep_experiment=self._form.pending)
             self._memory.note_file(subject.path)
 
-    def _take_experiment(self, experiment: Experiment, source: str | Path) -> None:
-        if self.may_drop_everything():
-            is_preset = isinstance(source, str) and source.lower() in preset_names() and not Path(source).is_file()
+    def _take_import(self, path: Path, genome: Genome) -> None:
+        def select() -> None:
+            self._bench.selection.pick(subjects.imported(genome, path.name, self._bench.evolution.experiment))
+            self._memory.note_file(path)
+
+        if self.may_drop_genome():
+            self._dialogs.attempt(select)
+
+    def _take_experiment(self, source: str | Path, experiment: Experiment | None) -> None:
+        if experiment is None:
+            self.study_wanted.emit(source)
+        elif self.may_drop_everything():
+            is_preset = _is_preset(source)
             self._bench.open_experiment(experiment, str(source).lower() if is_preset else None)
             if not is_preset:
                 self._memory.note_file(Path(source))
@@ -187,6 +220,17 @@ class Documents(QObject):
         if self._noted_run != self._bench.evolution.path:
             self._noted_run = self._bench.evolution.path
             self._memory.note_open_run(self._noted_run)
+
+
+def _is_preset(source: str | Path) -> bool:
+    return isinstance(source, str) and source.lower() in preset_names() and not Path(source).is_file()
+
+
+def _read_experiment(source: str | Path, crew: Crew) -> Experiment | None:
+    """None for a study."""
+    if not _is_preset(source) and (is_bundled(source) or is_study(Path(source))):
+        return None
+    return load_experiment(source)
 
 
 def _read_run(path: Path) -> OpenRun:
