@@ -25,6 +25,11 @@ ANSWER = "return network([1, 0.5])[0]"
 HANG = "open('hung', 'w').close()\n    while True: pass"
 
 
+def wait_for_the_hang():
+    while not Path("hung").exists():
+        time.sleep(0.01)
+
+
 @pytest.mark.parametrize(
     ("source", "old", "new", "line", "words"),
     [
@@ -109,8 +114,7 @@ def test_cancelling_ends_a_hung_worker_and_the_program_that_it_started():
     stage, crew, family = own(FUNCTION, change=(ANSWER, starts + HANG)).whole_task, Crew(), []
 
     def cancel():
-        while not Path("hung").exists():
-            time.sleep(0.01)
+        wait_for_the_hang()
         family.extend([*workers(), *workers()[0].children()])
         crew.cancel.set()
 
@@ -151,7 +155,7 @@ def test_ctrl_c_stops_a_hung_world_and_keeps_the_run(threads):
 def test_loading_a_world_that_hangs_can_be_cancelled():
     dismiss_workers()
     crew = Crew()
-    threading.Timer(0.3, crew.cancel.set).start()
+    threading.Thread(target=lambda: (wait_for_the_hang(), crew.cancel.set()), daemon=True).start()
     with pytest.raises(Cancelled):
-        load_experiment(write_world("while True: pass"), crew=crew)
+        load_experiment(write_world(f"if True:\n    {HANG}"), crew=crew)
     assert not workers()

@@ -19,7 +19,7 @@ from quale_core.network.decode import decode
 from quale_core.runs.experiment import Experiment
 from quale_core.runs.experiment_file import format_experiment, load_experiment
 from quale_core.runs.history import history_row
-from quale_core.runs.playback import Crowd, Recording, trace_blocks, trace_columns
+from quale_core.runs.playback import Crowd, Past, Recording, trace_blocks, trace_columns
 from quale_core.runs.scoring import cast_for, evaluate, play, score, walker_measures
 from quale_core.worlds.own import world as own_world
 from quale_core.worlds.own.workers import in_this_process
@@ -141,6 +141,13 @@ def test_a_fork_goes_on_from_the_same_state_and_leaves_the_original_alone(here):
         assert world.measure(fork)[0] == pytest.approx([walk(SWAY, 7, 10)[0], 30])
     play(world, state, cast, 30, Crew())
     assert world.measure(state)[0].tolist() == recording.frame(30).measures.tolist() == pytest.approx(walk(SWAY, 7))
+
+
+def test_a_recording_whose_genome_takes_over_from_another_is_stepped_without_the_users_code(here, monkeypatch):
+    recording = Recording(wired(XOR), own(WALK).whole_task.world, 7, past=Past(SWAY, 10))
+    monkeypatch.setattr(own_world, "call", None)
+    for tick in (4, 30, 10, 11):
+        assert recording.frame(tick).measures == pytest.approx([walk(SWAY, 7, min(tick, 10))[0], tick])
 
 
 def test_a_crowd_is_brought_to_any_tick(here):

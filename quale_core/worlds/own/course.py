@@ -54,8 +54,12 @@ class Course:
             stop, leg = leg.first, leg.before
         return np.concatenate(blocks[::-1])
 
+    def leg_for(self, cast: Cast) -> Leg | None:
+        """One that shows what this cast does from here on."""
+        return next((leg for leg in (self.leg, *self.leg.sequels) if leg.shows(cast, self.tick)), None)
+
     def extend(self, leg: Leg) -> None:
-        if leg.rows is not None:
+        if leg.start and not self.leg_for(leg.start):
             self.leg.sequels.append(leg)
         self.leg, self.tick = leg, leg.stop
 
@@ -70,7 +74,7 @@ def retrace(state: Episodes, cast: Cast, until: int) -> None:
     """Advance as far toward a tick as this cast is known to have gone before."""
     course = state.course
     while course.tick < until:
-        leg = next((each for each in (course.leg, *course.leg.sequels) if each.shows(cast, course.tick)), None)
+        leg = course.leg_for(cast)
         if leg is None:
             return
         assert leg.rows is not None and leg.end

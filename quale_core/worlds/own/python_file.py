@@ -105,7 +105,7 @@ class _Dice(Network):
 class FunctionRules(Rules):
     def __init__(self, module: ModuleType, options: dict[str, Any]) -> None:
         self._score, self._options = module.score, options
-        self.description = _declared(module, module.score) | {"ticks": None, "draws": False, "bytes_per_episode": 64}
+        self.description = _declared(module, module.score) | {"ticks": 0, "draws": False, "bytes_per_episode": 64}
         try:
             inspect.signature(module.score).bind(None, **self._arguments(0))
         except TypeError as error:
@@ -150,6 +150,8 @@ class ClassRules(SteppingRules):
             setattr(world, name, value)
         if ticks:
             world.ticks = ticks
+        if not world.ticks:
+            raise QualeError(f"ticks should be the length of the longest episode, but is {world.ticks!r}.")
         self.description = _declared(world, world.start)
         self._dtype = np.dtype([(name, value.dtype, value.shape) for name, value in self._fields(0).items()], True)
         draws = type(world).draw is not SteppingWorld.draw

@@ -36,7 +36,7 @@ class Found(Declaration):
     outputs: tuple[Name, ...] = Field(min_length=1)
     terms: dict[str, str] = Field(min_length=1)
     metrics: dict[str, str]
-    ticks: Whole | None = Field(ge=1, le=MAX_TICKS)  # none for a function
+    ticks: Whole = Field(ge=0, le=MAX_TICKS)  # 0 for a function
     is_random: bool
     draws: bool
     goal: dict[str, Real]

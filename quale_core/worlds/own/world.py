@@ -36,7 +36,7 @@ class OwnWorld(World):
     def __init__(self, settings: OwnSettings, found: Found) -> None:
         self.settings, self.found = settings, found
         self.ports, self.terms, self.metrics = Ports(found.sensors, found.outputs), found.terms, found.metrics
-        self.has_ticks = found.ticks is not None
+        self.has_ticks = found.ticks > 0
         self.ticks = settings.ticks or found.ticks if found.ticks else 1
         self.bytes_per_episode = found.bytes_per_episode
         self._names = [*self.terms, *self.metrics]
