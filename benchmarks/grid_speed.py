@@ -17,7 +17,7 @@ from quale_core.runs.experiment import Experiment
 from quale_core.runs.experiment_file import load_experiment
 from quale_core.runs.presets import bundled_champion
 from quale_core.runs.scoring import score_in_company
-from quale_core.runs.warmup import warm_up
+from quale_core.warmup import warm_up
 from tests.oracles.grid import NEIGHBOURS, Grid, Organism
 
 GENERATIONS = 4

@@ -25,7 +25,7 @@ from quale_core.jit.threads import Crew, usable_cores
 from quale_core.network.calling import Network
 from quale_core.runs.experiment import Experiment
 from quale_core.runs.experiment_file import load_experiment
-from quale_core.runs.warmup import warm_up
+from quale_core.warmup import warm_up
 from quale_core.worlds.own.workers import dismiss_workers
 
 EXAMPLES = Path(__file__).parent.parent / "examples"

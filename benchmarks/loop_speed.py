@@ -17,7 +17,7 @@ from quale_core.jit.threads import Crew
 from quale_core.runs.experiment import Experiment
 from quale_core.runs.experiment_file import load_experiment
 from quale_core.runs.run import Run
-from quale_core.runs.warmup import warm_up
+from quale_core.warmup import warm_up
 
 # Population -> generations, seeds, and whether the peer runs too.
 SIZES = {150: (100, 5, True), 1000: (30, 3, False), 10_000: (30, 1, True), 100_000: (30, 1, False)}

@@ -24,7 +24,7 @@ from quale_core.jit.threads import Crew, usable_cores
 from quale_core.runs.evolution import next_generation
 from quale_core.runs.experiment import Experiment
 from quale_core.runs.experiment_file import load_experiment
-from quale_core.runs.warmup import warm_up
+from quale_core.warmup import warm_up
 
 EXAMPLE = Path(__file__).parent.parent / "examples" / "swing_up.toml"
 

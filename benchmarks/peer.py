@@ -5,8 +5,10 @@ from pathlib import Path
 
 import neat
 
+from quale_core.genome.genome import Genome
 from quale_core.runs.experiment import Stage
 
+_STEEPNESS = 2.5  # of its tanh
 _CONFIG = """
 [NEAT]
 fitness_criterion = max
@@ -94,3 +96,16 @@ def peer_config(stage: Stage) -> neat.Config:
         path.write_text(text)
         kinds = neat.DefaultGenome, neat.DefaultReproduction, neat.DefaultSpeciesSet, neat.DefaultStagnation
         return neat.Config(*kinds, str(path))
+
+
+def as_peers(key: int, genome: Genome, config: neat.Config) -> neat.DefaultGenome:
+    """The same network. The genome's nodes begin with its sensors and outputs."""
+    own, keys = neat.DefaultGenome(key), config.genome_config.input_keys + config.genome_config.output_keys
+    key_of = {node.id: keys[slot] if slot < len(keys) else node.id for slot, node in enumerate(genome.nodes)}
+    for node in genome.of_kind("output") + genome.of_kind("hidden"):
+        own.nodes[key_of[node.id]] = gene = own.create_node(config.genome_config, key_of[node.id])
+        gene.bias = node.bias / _STEEPNESS
+    for link in genome.connections:
+        gene = own.create_connection(config.genome_config, key_of[link.source], key_of[link.target], link.innovation)
+        gene.weight, gene.enabled, own.connections[gene.key] = link.weight / _STEEPNESS, link.enabled, gene
+    return own

@@ -8,13 +8,12 @@ import csv
 import json
 import os
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
 
-QUALE = [sys.executable, "-c", "from quale_gui.main import main; main()"]
+from benchmarks.inputs import QUALE
 
 
 def quale(*arguments: object) -> str:

@@ -19,7 +19,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
-from quale_core.genome.genome import Connection, Genome, Node
+from benchmarks.inputs import large_genome
 from quale_core.jit.threads import Crew, usable_cores
 from quale_core.runs.experiment import Experiment
 from quale_core.runs.experiment_file import load_experiment
@@ -164,12 +164,8 @@ def time_large_grid(window: MainWindow) -> None:
 
 
 def time_large_genome(window: MainWindow) -> None:
-    selection, random = window.bench.selection, np.random.default_rng(0)
-    ports = [node._replace(id=-1 - index) for index, node in enumerate(selection.genome.nodes[:10])]
-    order = [*ports[:8], *(Node(id, "hidden") for id in range(490)), *ports[8:]]
-    pairs = [(s, t) for t in range(8, 500) for s in range(t) if s // 40 < t // 40 or s < 8]
-    chosen = (pairs[index] for index in random.choice(len(pairs), 5000, replace=False))
-    genome = Genome(tuple(order), tuple(Connection(order[s].id, order[t].id, random.normal()) for s, t in chosen))
+    selection = window.bench.selection
+    genome = large_genome(selection.genome)
     opening = milliseconds(lambda: (selection.pick(selection.subject._replace(genome=genome)), settle(window)))
     pan = panning(window.docks.editor.graph, Qt.MouseButton.MiddleButton)
     print(f"500 nodes and 5,000 links: shown in {opening:.0f} ms, {pan}")

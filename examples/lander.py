@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from quale_core.worlds.own.stepping import SteppingWorld
+from quale_core import SteppingWorld
 
 SECONDS = 0.1  # in a tick
 

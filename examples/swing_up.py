@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numba import njit
 
-from quale_core.worlds.own.stepping import SteppingWorld
+from quale_core import SteppingWorld
 
 SECONDS = 0.02  # in a tick
 TRACK = 2.4  # metres each way

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 
+OUT_OF_MEMORY = "the memory ran out. Make the population, the world or its scenarios smaller."
+
 
 class QualeError(ValueError):
     """Bad input or an impossible request. The message says where, what, and what to do."""
@@ -19,7 +21,8 @@ def located(where: object) -> Iterator[None]:
     try:
         yield
     except QualeError as error:
-        raise QualeError(f"{where}: {error}") from error
+        error.args = (f"{where}: {error}",)
+        raise
     except OSError as error:
         raise QualeError(f"{where}: {error.strerror or error}.") from error
 

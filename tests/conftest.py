@@ -3,7 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from quale_core.runs.warmup import warm_up
+from quale_core.warmup import warm_up
 from quale_core.worlds.catalogue import ALL_KINDS
 from quale_core.worlds.own import trust, workers
 

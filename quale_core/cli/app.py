@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import typer
 
-from quale_core.cli import convert, evaluation, evolve, explain, export, inspection, presets, study
+from quale_core.cli import check, convert, evaluation, evolve, explain, export, inspection, presets, study
 from quale_core.cli.terminal import Pictures, say
-from quale_core.errors import QualeError
+from quale_core.errors import OUT_OF_MEMORY, QualeError
 
 
 def build_app() -> typer.Typer:
@@ -23,6 +23,7 @@ def build_app() -> typer.Typer:
         explain.simplify,
         explain.audit,
         study.study,
+        check.check,
     ):
         app.command()(command)
     app.command("import")(convert.import_genome)
@@ -34,4 +35,7 @@ def run_app(app: typer.Typer, arguments: Sequence[str] | None, pictures: Picture
         app(arguments, prog_name="quale", obj=pictures)
     except QualeError as error:
         say(f"quale: {error}")
+        sys.exit(2)
+    except MemoryError:
+        say(f"quale: {OUT_OF_MEMORY}")
         sys.exit(2)

@@ -12,6 +12,7 @@ from quale_core.cli.terminal import (
     On,
     Overrides,
     Seed,
+    Trust,
     check_outputs,
     compile_kernels,
     file_of,
@@ -29,6 +30,7 @@ def evaluate(
     seed: Seed = None,
     overrides: Overrides = None,
     trace: Annotated[Path | None, typer.Option(metavar="F.csv", help="Write every tick to this file.")] = None,
+    trusted: Trust = False,
     force: Force = False,
     as_json: AsJson = False,
 ) -> None:
@@ -38,7 +40,7 @@ def evaluate(
     from quale_core.runs.history import write_numbers
     from quale_core.runs.playback import trace_blocks, trace_columns
 
-    genome, experiment = load_trial(path, on, overrides, seed)
+    genome, experiment = load_trial(path, on, overrides, seed, trusted)
     stage, world, seed = experiment.whole_task, experiment.whole_task.world, experiment.general.seed
     check_outputs([trace], force, inputs=[path, file_of(on)])
     compile_kernels(world.kind)

@@ -13,8 +13,10 @@ from quale_core.cli.terminal import (
     Overrides,
     RunPath,
     Seed,
+    Trust,
     check_outputs,
     compile_kernels,
+    file_of,
     overrides_from,
     print_json,
     print_table,
@@ -34,7 +36,6 @@ Threads = Annotated[
         help="The default is one for each core. With 1, your own world stays in this process, for a debugger.",
     ),
 ]
-Trust = Annotated[bool, typer.Option("--trust", help="Agree to run the Python code that the run or genome names.")]
 
 
 def run(
@@ -66,7 +67,7 @@ def run(
     if founder:
         with located(founder_path):
             slots(founder, experiment.whole_task.world.ports)
-    check_outputs([out], force, inputs=[Path(source) if Path(source).suffix else None, founder_path])
+    check_outputs([out], force, inputs=[file_of(source), founder_path])
     if experiment.caution:
         say(experiment.caution)
     _evolve(Run.start(experiment, out, founder), threads, as_json)

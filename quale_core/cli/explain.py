@@ -14,6 +14,7 @@ from quale_core.cli.terminal import (
     On,
     Overrides,
     Seed,
+    Trust,
     check_outputs,
     compile_kernels,
     file_of,
@@ -73,6 +74,7 @@ def simplify(
     on: On = None,
     seed: Seed = None,
     overrides: Overrides = None,
+    trusted: Trust = False,
     force: Force = False,
     as_json: AsJson = False,
 ) -> None:
@@ -81,7 +83,7 @@ def simplify(
     from quale_core.genome.file import save_genome
     from quale_core.jit.threads import Crew, usable_cores
 
-    genome, experiment = load_trial(path, on, overrides, seed)
+    genome, experiment = load_trial(path, on, overrides, seed, trusted)
     check_outputs([out], force, inputs=[path, file_of(on)])
     compile_kernels(experiment.whole_task.world.kind)
     with Crew(usable_cores()) as crew, located(path):

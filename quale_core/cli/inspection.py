@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from quale_core.cli.terminal import AsJson, GenomePath, Overrides, Seed, compile_kernels, print_json, print_table
+from quale_core.cli.terminal import AsJson, GenomePath, Overrides, Seed, Trust, compile_kernels, print_json, print_table
 from quale_core.cli.trial import load_trial
 
 if TYPE_CHECKING:
@@ -20,6 +20,7 @@ def inspect(
     ] = None,
     seed: Seed = None,
     overrides: Overrides = None,
+    trusted: Trust = False,
     as_json: AsJson = False,
 ) -> None:
     """Show a genome's structure, the parts that cannot affect an output, and what each other part is worth."""
@@ -29,7 +30,7 @@ def inspect(
     from quale_core.jit.threads import Crew, usable_cores
 
     if on or overrides or seed is not None:
-        genome, experiment = load_trial(path, on, overrides, seed)
+        genome, experiment = load_trial(path, on, overrides, seed, trusted)
         compile_kernels(experiment.whole_task.world.kind)
         with Crew(usable_cores()) as crew:
             result = knockouts(genome, experiment.whole_task, experiment.general.seed, crew)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from quale_core.cli.terminal import AsJson, compile_kernels, print_json, print_table, say
+from quale_core.cli.terminal import AsJson, Trust, compile_kernels, print_json, print_table, say
 from quale_core.errors import Cancelled
 
 if TYPE_CHECKING:
@@ -28,6 +28,7 @@ def study(
         str | None, typer.Option(metavar="ADDRESS", help="Run on the Dask cluster whose scheduler is here.")
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Remove the results in the folder, and start afresh.")] = False,
+    trusted: Trust = False,
     as_json: AsJson = False,
 ) -> None:
     """Run seeds × conditions, and write a report. The same command goes on with a study that was interrupted."""
@@ -39,6 +40,8 @@ def study(
     from quale_core.studies.study_file import load_study
 
     planned = load_study(source)
+    if trusted:
+        planned.trust()
     if not force:
         Folder(planned, out).check()
     say(f"{planned.size}, kept in {out}")

@@ -23,6 +23,9 @@ On = Annotated[
 ]
 Seed = Annotated[int | None, typer.Option(help="Use this seed, not the experiment's.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Trust = Annotated[
+    bool, typer.Option("--trust", help="Agree to run the Python code that a run, genome or study's folder names.")
+]
 Force = Annotated[bool, typer.Option("--force", help="Overwrite files that exist.")]
 
 
@@ -89,7 +92,7 @@ def print_table(rows: Iterable[Sequence[object]]) -> None:
 def compile_kernels(kind: str) -> None:
     """On the first launch, compile everything at once, and say why there is a wait."""
     from quale_core.jit import cache
-    from quale_core.runs.warmup import warm_up
+    from quale_core.warmup import warm_up
 
     if not cache.is_filled(kind):
         say(f"Compiling the engine for the {kind} world. This takes some seconds, and only the first time.")

@@ -12,13 +12,14 @@ if TYPE_CHECKING:
 
 
 def load_trial(
-    path: Path, on: str | None, overrides: list[str] | None, seed: int | None
+    path: Path, on: str | None, overrides: list[str] | None, seed: int | None, trusted: bool = False
 ) -> tuple["Genome", "Experiment"]:
     """With no experiment named, the genome's own."""
     from quale_core.genome.file import load_genome
     from quale_core.genome.packed import slots
     from quale_core.runs.experiment import Experiment
-    from quale_core.runs.experiment_file import load_experiment, overridden
+    from quale_core.runs.experiment_file import load_experiment
+    from quale_core.runs.own_code import reloaded
 
     saved, overrides = load_genome(path), overrides_from(overrides, seed=seed)
     experiment = load_experiment(on, overrides) if on else None
@@ -26,6 +27,6 @@ def load_trial(
         if not experiment and not saved.experiment:
             raise QualeError("the genome names no experiment. Give one with --on.")
         with located("its experiment"):
-            experiment = experiment or Experiment.from_table(overridden(saved.experiment or {}, overrides))
+            experiment = experiment or reloaded(Experiment.from_table(saved.experiment), overrides, trusted)
         slots(saved.genome, experiment.whole_task.world.ports)
     return saved.genome, experiment

@@ -9,6 +9,8 @@ from pydantic_core import ErrorDetails
 
 from quale_core.errors import QualeError, suggestion
 
+_BOUNDS = {"ge": "at least", "gt": "above", "le": "at most", "lt": "below"}
+
 
 def _number(value: object) -> object:
     if isinstance(value, bool):
@@ -29,6 +31,17 @@ def setting(default: Any, help: str, unit: str = "", **limits: Any) -> Any:
 
 def unit_of(field: FieldInfo) -> str:
     return str(field.json_schema_extra["unit"]) if isinstance(field.json_schema_extra, dict) else ""
+
+
+def help_of(declared: FieldInfo) -> str:
+    """The description, and the range where that is narrow enough to matter."""
+    bounds = [
+        f"{words} {getattr(rule, key):,}"
+        for rule in declared.metadata
+        for key, words in _BOUNDS.items()
+        if abs(getattr(rule, key, 1e99)) < 1e9
+    ]
+    return f"{declared.description} ({', '.join(bounds)})" if bounds else str(declared.description)
 
 
 def lower_keys(table: Mapping[str, Any]) -> dict[str, Any]:

@@ -166,22 +166,45 @@ def think(bundle: Bundle, networks: Networks, shape: Shape) -> None:
         else:
             _fire_one_by_one(bundle, networks, min(width, shape.lanes), place)
 
-    for lane in range(shape.lanes):
-        bundle.finite[lane] = True
-    for output in range(networks.outputs):
-        for lane in range(shape.lanes):
-            bundle.outputs[output, lane] = value = values[bundle.output_place[output, lane], lane]
-            bundle.finite[lane] &= math.isfinite(value)
+    _gather_outputs(bundle, shape.lanes)
+
+
+@inlined
+def _gather_outputs(bundle: Bundle, lanes: int) -> None:
+    """Zero times a number is NaN unless that is finite. Summing those vectorises, and updating a flag does not."""
+    whole, total = _whole_vectors(lanes), bundle.total
+    for lane in range(whole):
+        total[lane] = 0.0
+    for output in range(len(bundle.outputs)):
+        places, outputs = bundle.output_place[output], bundle.outputs[output]
+        for lane in range(lanes):
+            outputs[lane] = bundle.values[places[lane], lane]
+        for lane in range(whole):
+            total[lane] += 0.0 * outputs[lane]
+    for lane in range(whole):
+        bundle.finite[lane] = total[lane] == 0.0
 
 
 @inlined
 def _add_up(bundle: Bundle, lanes: int, first: int, stop: int) -> None:
     for lane in range(lanes):
         bundle.total[lane] = 0.0
-    for step in range(first, stop):
-        weights, values = bundle.weight[step], bundle.values[bundle.source[step]]
+    weight, values, source = bundle.weight, bundle.values, bundle.source
+    # Four steps to a pass, in their order: starting a pass costs as much as most passes do.
+    for step in range(first, stop - 3, 4):
+        a, b, c, d = values[source[step]], values[source[step + 1]], values[source[step + 2]], values[source[step + 3]]
         for lane in range(lanes):
-            bundle.total[lane] += 0.0 if math.isnan(weights[lane]) else weights[lane] * values[lane]
+            total = _plus(_plus(bundle.total[lane], weight[step][lane], a[lane]), weight[step + 1][lane], b[lane])
+            bundle.total[lane] = _plus(_plus(total, weight[step + 2][lane], c[lane]), weight[step + 3][lane], d[lane])
+    for step in range(stop - (stop - first) % 4, stop):
+        a = values[source[step]]
+        for lane in range(lanes):
+            bundle.total[lane] = _plus(bundle.total[lane], weight[step][lane], a[lane])
+
+
+@inlined
+def _plus(total: float, weight: float, value: float) -> float:
+    return total if math.isnan(weight) else total + weight * value
 
 
 @inlined

@@ -158,8 +158,14 @@ def _stage(base: _Sections, changes: _Sections, access: Access, **identity: Any)
         if term not in world.terms:
             hint = suggestion(term, world.terms, "fitness.")
             raise QualeError(f"fitness.{term} is not a term of this world. {hint}")
-    _check_memory(world, neat, psutil.virtual_memory().total)
+    _check_memory(world, neat, _usable_memory())
     return Stage(world, {term: fitness.get(term, 0.0) for term in world.terms}, neat, **identity)
+
+
+def _usable_memory() -> int:
+    process = psutil.Process()
+    cap = process.rlimit(psutil.RLIMIT_AS)[0] if hasattr(process, "rlimit") else -1  # only some systems have one
+    return min(psutil.virtual_memory().total, cap) if cap > 0 else psutil.virtual_memory().total
 
 
 def _check_memory(world: World, neat: NeatSettings, memory: int) -> None:
@@ -171,5 +177,5 @@ def _check_memory(world: World, neat: NeatSettings, memory: int) -> None:
     if needed > memory:
         raise QualeError(
             f"a population of {neat.population:,} with {scenarios:,} scenarios of this size needs about "
-            f"{needed / 2**30:,.0f} GB of memory, and this machine has {memory / 2**30:,.0f} GB. Make one smaller."
+            f"{needed / 2**30:,.1f} GB of memory, and Quale can have {memory / 2**30:,.1f} GB. Make one smaller."
         )

@@ -19,9 +19,12 @@ from quale_core.runs.presets import preset_names, preset_text
 from quale_core.worlds.own.finding import Access
 from quale_core.worlds.own.settings import DERIVED, FIXED
 
+# Each as for `--set`, or values by those names.
+Overrides = Iterable[str] | Mapping[str, Any]
 
-def load_experiment(source: str | Path, overrides: Iterable[str] = (), crew: Crew | None = None) -> Experiment:
-    """Load a preset by name, or a TOML file. An override is `key=value`, as for `--set`.
+
+def load_experiment(source: str | Path, overrides: Overrides = (), crew: Crew | None = None) -> Experiment:
+    """Load a preset by name, or a TOML file.
 
     Naming a file is agreement to run the world that it names. A crew can cancel the loading of that.
     """
@@ -88,7 +91,11 @@ def _short(value: Any) -> Any:
     return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 1e15 else value
 
 
-def overridden(table: Table, overrides: Iterable[str]) -> Table:
+def overridden(table: Table, overrides: Overrides) -> Table:
+    if isinstance(overrides, Mapping):
+        for name, value in overrides.items():
+            table = _with(table, name.strip().lower().split("."), value)
+        return table
     for override in overrides:
         key, equals, text = override.partition("=")
         if not equals or not key.strip():

@@ -1,11 +1,10 @@
 """Experiments that name a user's code: agreeing to run it, and reading it again after an edit."""
 
-from collections.abc import Iterable
 from pathlib import Path
 
 from quale_core.jit.threads import Crew
 from quale_core.runs.experiment import Experiment
-from quale_core.runs.experiment_file import named_experiment, overridden
+from quale_core.runs.experiment_file import Overrides, named_experiment, overridden
 from quale_core.worlds.own import trust as agreements
 from quale_core.worlds.own.world import OwnWorld
 
@@ -23,7 +22,7 @@ def trust(experiment: Experiment) -> None:
 
 
 def reloaded(
-    experiment: Experiment, overrides: Iterable[str] = (), trusted: bool = False, crew: Crew | None = None
+    experiment: Experiment, overrides: Overrides = (), trusted: bool = False, crew: Crew | None = None
 ) -> Experiment:
     """The experiment under any overrides, with its world's file as it is now. Raises `Untrusted` rather than run it."""
     table = experiment.table()

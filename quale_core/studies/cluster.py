@@ -28,7 +28,7 @@ def connected(address: str) -> Iterator[Any]:
     try:
         from distributed import Client
     except ImportError:
-        raise QualeError('a cluster needs Dask, which is not installed. Run: pip install "quale[cluster]"') from None
+        raise QualeError('the extra `cluster` is not installed. Add it with: pip install "dask[distributed]"') from None
     # Given no address, Dask would start a cluster of its own, and listen.
     if not address.strip():
         raise QualeError("the scheduler's address is empty. Give one such as tcp://127.0.0.1:8786.")

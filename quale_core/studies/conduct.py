@@ -14,6 +14,7 @@ from quale_core.studies.local import run_locally
 from quale_core.studies.report import write_summaries
 from quale_core.studies.results import Results
 from quale_core.studies.study import Study
+from quale_core.worlds.own.trust import require
 
 
 def run_study(
@@ -31,6 +32,8 @@ def run_study(
 
     `watch` sees the results as they grow, many times a second. Without `draw` there is no figure.
     """
+    for program in study.untrusted_code:
+        require(program)
     folder = Folder(study, out)
     with ExitStack() as stack:
         client = None if scheduler is None else stack.enter_context(connected(scheduler))

@@ -10,6 +10,7 @@ from quale_core.genome.packed import pack
 from quale_core.jit.threads import Crew
 from quale_core.runs.evolution import Generation
 from quale_core.runs.experiment import Experiment
+from quale_core.runs.own_code import trust
 from quale_core.runs.run import Run
 from quale_core.runs.scoring import score, walker_measures
 from quale_core.runs.store.reader import RunReader
@@ -24,7 +25,9 @@ def perform(task: Task, path: Path, crew: Crew, tell: Callable[[int], None]) -> 
     """Go on with the run at `path`, or start it. `tell` hears how many generations there are so far."""
     if task.version != VERSION:
         raise QualeError(f"the worker has Quale {VERSION}, and the study {task.version}. Install the same on both.")
-    experiment = Experiment.from_table(task.experiment)
+    experiment, judge = Experiment.from_table(task.experiment), Experiment.from_table(task.judge)
+    for each in experiment, judge:
+        trust(each)  # The user agreed before the task was sent.
     if task.walkers:
         world = experiment.whole_task.world
         measures = walker_measures(world, world.validation(experiment.general.seed), world.founders, crew)
@@ -37,7 +40,7 @@ def perform(task: Task, path: Path, crew: Crew, tell: Callable[[int], None]) -> 
         while not run.is_over:
             tell(int(run.step(crew).history[0, 0]) + 1)
     assert run.last
-    with _Judging(path, experiment, Experiment.from_table(task.judge), crew) as judging:
+    with _Judging(path, experiment, judge, crew) as judging:
         return judging.outcome(run.last, task.goal)
 
 

@@ -8,6 +8,7 @@ import tomlkit
 from quale_core.errors import QualeError
 from quale_core.runs.experiment import Table
 from quale_core.runs.experiment_file import overridden
+from quale_core.worlds.own.settings import DERIVED
 
 
 def flattened(table: Table) -> Table:
@@ -43,3 +44,8 @@ def applied(table: Table, overrides: Table) -> Table:
 
 def label(value: Any) -> str:
     return value if isinstance(value, str) else inline(value)
+
+
+def as_written(experiment: Table) -> Table:
+    """Without what Quale finds out about a user's world by itself."""
+    return experiment | {"world": {key: value for key, value in experiment["world"].items() if key not in DERIVED}}

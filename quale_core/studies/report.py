@@ -14,6 +14,7 @@ from quale_core.runs.experiment import Experiment
 from quale_core.studies import folder, sheets, tables
 from quale_core.studies.comparisons import EFFORT, Contrast, contrasts
 from quale_core.studies.curves import Draw, panels_of
+from quale_core.studies.overrides import as_written
 from quale_core.studies.published import extra_grids
 from quale_core.studies.results import Results
 from quale_core.studies.study import Condition
@@ -78,7 +79,7 @@ def _group(results: Results, name: str, compared: dict[str, list[Contrast]]) -> 
     shown = 1 + (EFFORT in compared)
     if walkers := results.study.file.walkers:
         return _Group(name, "", [tables.means_grid(results, group, [walkers.measure], ""), *differences], [], "")
-    judge = group[0].judge.table()
+    judge = as_written(group[0].judge.table())
     settings = tomlkit.dumps({key: judge[key] for key in ("seed", "world", "fitness")})
     return _Group(
         name,
@@ -114,4 +115,4 @@ def _scenarios(world: World) -> list[object]:
 
 
 def _settings(experiment: Experiment) -> str:
-    return tomlkit.dumps({key: value for key, value in experiment.table().items() if key != "seed"})
+    return tomlkit.dumps({key: value for key, value in as_written(experiment.table()).items() if key != "seed"})

@@ -12,10 +12,14 @@ from typing import NamedTuple, Self
 from quale_core.errors import QualeError, located, suggestion
 from quale_core.files.declaration import lower_keys
 from quale_core.runs.experiment import Experiment, Table
+from quale_core.runs.own_code import untrusted_code
 from quale_core.studies.declaration import MAX_CONDITIONS, MAX_RUNS, Heading, Judge, StudyFile
 from quale_core.studies.measures import check_measures
 from quale_core.studies.overrides import applied, flattened, label
+from quale_core.worlds.own.trust import grant
 from quale_core.worlds.world import World
+
+Build = Callable[[Table], Experiment]
 
 
 class Condition(NamedTuple):
@@ -48,10 +52,10 @@ class Study:
     conditions: tuple[Condition, ...]
 
     @classmethod
-    def from_table(cls, table: Table, find: Callable[[str], Experiment]) -> Self:
-        """`find` loads an experiment that the study names and does not itself define."""
+    def from_table(cls, table: Table, find: Callable[[str], Experiment], build: Build = Experiment.from_table) -> Self:
+        """`find` loads an experiment that the study names and does not itself define. `build` makes one of a table."""
         file = StudyFile.checked(table)
-        planner = _Planner(file, find)
+        planner = _Planner(file, find, build)
         conditions = planner.conditions()
         check_measures(file, {each.name: (each.world, each.judge.whole_task.world) for each in conditions})
         return cls(file, lower_keys(table) | {"experiments": planner.experiments}, conditions)
@@ -82,6 +86,15 @@ class Study:
         return {name: hashlib.sha256(text.encode()).hexdigest()[:16] for name, text in texts.items()}
 
     @property
+    def untrusted_code(self) -> list[str]:
+        experiments = (each for condition in self.conditions for each in (condition.experiment, condition.judge))
+        return sorted({program for each in experiments for program in untrusted_code(each)})
+
+    def trust(self) -> None:
+        for program in self.untrusted_code:
+            grant(program)
+
+    @property
     def size(self) -> str:
         counts = (len(self.conditions), "condition"), (len(self.file.seeds), "seed"), (len(self.trials), "run")
         return "{} × {} = {}".format(*(f"{count:,} {noun}{'s' * (count != 1)}" for count, noun in counts))
@@ -92,8 +105,8 @@ def _rules(experiment: Experiment) -> Table:
 
 
 class _Planner:
-    def __init__(self, file: StudyFile, find: Callable[[str], Experiment]) -> None:
-        self._file, self._find = file, find
+    def __init__(self, file: StudyFile, find: Callable[[str], Experiment], build: Build) -> None:
+        self._file, self._find, self._build = file, find, build
         self.experiments: dict[str, Table] = {}
         with located("set"):
             self._common = flattened(file.set) | ({"generations": file.generations} if file.generations else {})
@@ -148,7 +161,7 @@ class _Planner:
         source = changes.pop("experiment", self._file.experiment)
         if "seed" in changes | self._common:
             raise QualeError("seed cannot be overridden. List the seeds to run in `seeds`.")
-        experiment = Experiment.from_table(applied(self._base(source), self._common | changes))
+        experiment = self._build(applied(self._base(source), self._common | changes))
         standard = self._file.experiment or source
         with located("judge"):
             judge = self._judge_of(experiment, standard)
@@ -165,7 +178,7 @@ class _Planner:
                 raise QualeError(f"keep has {key}, which is not a setting of the world. {suggestion(key, own)}")
         changes = flattened({"world": self._judge.world, "fitness": self._judge.fitness, "seed": self._judge.seed})
         kept = {key.lower(): own[key.lower()] for key in self._judge.keep}
-        judge = Experiment.from_table(applied(self._base(standard), self._common | changes | kept | {"phase": []}))
+        judge = self._build(applied(self._base(standard), self._common | changes | kept | {"phase": []}))
         ours, theirs = experiment.whole_task.world.ports, judge.whole_task.world.ports
         if list(map(set, ours)) != list(map(set, theirs)):
             raise QualeError(
@@ -180,7 +193,7 @@ class _Planner:
         if source not in self.experiments:
             if source in self._file.experiments:
                 with located(f"experiments.{source}"):
-                    experiment = Experiment.from_table({"name": source} | lower_keys(self._file.experiments[source]))
+                    experiment = self._build({"name": source} | lower_keys(self._file.experiments[source]))
             else:
                 experiment = self._find(source)
             self.experiments[source] = experiment.table()

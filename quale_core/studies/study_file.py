@@ -1,5 +1,6 @@
 """Finding and reading a study: a bundled one, a TOML file, or the one in a folder of results."""
 
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
@@ -9,9 +10,10 @@ from quale_core.errors import QualeError, located, suggestion
 from quale_core.files.declaration import lower_keys
 from quale_core.files.text import read_text
 from quale_core.runs.experiment import Experiment, Table
-from quale_core.runs.experiment_file import load_experiment, parse_toml
+from quale_core.runs.experiment_file import load_experiment, named_experiment, parse_toml
 from quale_core.runs.presets import preset_names, preset_text
 from quale_core.studies.folder import MANIFEST, stored_study
+from quale_core.studies.overrides import as_written
 from quale_core.studies.study import Study
 
 _BUNDLED = files("quale_resources") / "studies"
@@ -59,7 +61,10 @@ def load_study(source: str | Path) -> Study:
 
 
 def study_from(table: Table, beside: Path | None = None) -> Study:
-    """The experiment files that it names are looked for from the folder `beside`."""
+    """The experiment files that it names are looked for from `beside`, the folder of a file that the user named.
+
+    Naming it is agreement to run its worlds. Without one, no code in the table runs.
+    """
 
     def find(source: str) -> Experiment:
         path = (beside or Path()) / source
@@ -69,14 +74,15 @@ def study_from(table: Table, beside: Path | None = None) -> Study:
             raise QualeError(f"there is no preset or file {source}. {suggestion(source, preset_names())}")
         return load_experiment(path)
 
-    return Study.from_table(table, find)
+    build = partial(named_experiment, folder=beside) if beside else Experiment.from_table
+    return Study.from_table(table, find, build)
 
 
 def format_study(study: Study) -> str:
     """As a file that needs no other. An experiment is written into it unless it is a preset as it comes."""
     table = dict(study.table)
     own = {
-        name: experiment
+        name: as_written(experiment)
         for name, experiment in table.pop("experiments").items()
         if name.lower() not in preset_names() or _preset(name).table() != experiment
     }

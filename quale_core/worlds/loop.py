@@ -4,7 +4,7 @@ Evolution advances it by whole episodes and the window by single ticks, so what 
 """
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from quale_core.jit.records import Floats, Ints
 from quale_core.network.lanes import Bundle, Shape, new_bundle, remember, think, weave
 from quale_core.worlds.cast import Cast, Role, Span, begin_row, load_by_place, size_of, store_by_slot
 
+_unsigned: Any = np.uint64
 State = TypeVar("State")
 
 
@@ -21,11 +22,16 @@ def advance(
     sense: Callable[[State, int, Floats], None],
     act: Callable[[State, int, Floats], bool],
     observe: Callable[[State, int, Floats], None],
+    rest: Callable[[State, int, int], int],
     state: State,
     cast: Cast,
     span: Span,
 ) -> bool:
-    """Advance the agents, and say whether all have reached the end of the span or of their episode."""
+    """Advance the agents, and say whether all have reached the end of the span or of their episode.
+
+    A network with no memory repeats itself for as long as it senses the same. Where a world knows that it will,
+    `rest` passes up to so many of those ticks at once, though never the episode's last, and returns how many.
+    """
     networks = cast.networks
     bundle = new_bundle(networks, len(cast.roles))
     seats = np.zeros(len(bundle.network), np.int64)
@@ -36,25 +42,29 @@ def advance(
         if waiting == len(cast.roles):
             return True
         shape = _seat(bundle, seats, cast, waiting, span.until)
-        running = shape.lanes
+        running, may_rest = shape.lanes, not (shape.remembers or len(span.trace.rows))
         # Weaving costs a few ticks, so lanes are refilled only once a good part of them is empty.
         while running * 4 > shape.lanes * 3 and budget > 0:
             budget -= running
             remember(bundle, shape)
+            # Unsigned, an agent's number needs no test for a negative index wherever the world uses it.
             for lane in range(shape.lanes):
                 if seats[lane] >= 0:
-                    sense(state, seats[lane], bundle.values[:, lane])
+                    sense(state, _unsigned(seats[lane]), bundle.values[:, lane])
             think(bundle, networks, shape)
             for lane in range(shape.lanes):
                 if seats[lane] < 0:
                     continue
-                role = cast.roles[seats[lane]]
+                agent = _unsigned(seats[lane])
+                role = cast.roles[agent]
                 role.broken = not bundle.finite[lane]
-                role.done = role.broken or not act(state, seats[lane], bundle.outputs[:, lane])
+                role.done = role.broken or not act(state, agent, bundle.outputs[:, lane])
                 if len(span.trace.rows):
-                    row = begin_row(span.trace, networks, role, role.tick, seats[lane], bundle.values[:, lane])
-                    observe(state, seats[lane], span.trace.rows[row, 2 + networks.most_neurons :])
+                    row = begin_row(span.trace, networks, role, role.tick, agent, bundle.values[:, lane])
+                    observe(state, agent, span.trace.rows[row, 2 + networks.most_neurons :])
                 role.tick += 1
+                if may_rest and not role.done:
+                    role.tick += rest(state, agent, span.until - role.tick)
                 if role.done or role.tick == span.until:
                     _unseat(bundle, seats, cast, lane)
                     running -= 1
@@ -62,6 +72,11 @@ def advance(
             if seats[lane] >= 0:
                 _unseat(bundle, seats, cast, lane)
     return False
+
+
+@inlined
+def restless(state: object, agent: int, most: int) -> int:
+    return 0
 
 
 @inner

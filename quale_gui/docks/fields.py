@@ -2,7 +2,6 @@
 
 from typing import Any, Literal, get_args, get_origin
 
-from pydantic.fields import FieldInfo
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
@@ -10,18 +9,6 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
 from quale_core.runs.experiment_file import format_value, parse_value
 
 _MOST_ENTRIES = 500
-_BOUNDS = {"ge": "at least", "gt": "above", "le": "at most", "lt": "below"}
-
-
-def help_of(declared: FieldInfo) -> str:
-    """The description, and the range where that is narrow enough to matter."""
-    bounds = [
-        f"{words} {getattr(rule, key):,}"
-        for rule in declared.metadata
-        for key, words in _BOUNDS.items()
-        if abs(getattr(rule, key, 1e99)) < 1e9
-    ]
-    return f"{declared.description} ({', '.join(bounds)})" if bounds else str(declared.description)
 
 
 class _Choice(QComboBox):

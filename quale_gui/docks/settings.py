@@ -14,11 +14,11 @@ from PySide6.QtWidgets import (
 )
 
 from quale_core.errors import QualeError, located
-from quale_core.files.declaration import Declaration, unit_of
+from quale_core.files.declaration import Declaration, help_of, unit_of
 from quale_core.runs.experiment import SECTIONS, Experiment, Table
 from quale_core.runs.experiment_file import format_phases, parse_toml, shown_settings
 from quale_core.worlds.own.settings import DERIVED, FIXED
-from quale_gui.docks.fields import Field, help_of
+from quale_gui.docks.fields import Field
 from quale_gui.labels import plain_label, plain_tip
 from quale_gui.models.evolution import Evolution
 from quale_gui.theme import theme_of

@@ -49,6 +49,8 @@ class WhyDock(QWidget):
 
     def _question(self) -> Question[Answer] | str:
         outcome, frame, gene = self._player.outcome, self._player.frame, self._selection.gene
+        if outcome and not outcome.recording.world.has_ticks:
+            return "This world is one function, so it has no ticks to explain."
         if not (outcome and frame and frame.values):
             return "Step to a tick in which the network acts."
         recording = outcome.recording

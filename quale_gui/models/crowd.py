@@ -8,6 +8,8 @@ from PySide6.QtCore import QObject, Signal
 from quale_core.genome.packed import chosen
 from quale_core.jit.records import Ints
 from quale_core.runs.playback import Crowd
+from quale_core.worlds.arena.world import ArenaWorld
+from quale_core.worlds.own.world import OwnWorld
 from quale_core.worlds.world import State, same_kind
 from quale_gui.models.evolution import Evolution
 from quale_gui.models.player import Player
@@ -43,10 +45,9 @@ class CrowdModel(QObject):
     def _gather(self) -> None:
         last, outcome = self._evolution.last, self._player.outcome
         self.job.cancel()
-        if (
-            not (self._shown and last and outcome and same_kind(last.stage.world, outcome.recording.world))
-            or last.stage.world.is_arena
-        ):
+        if not (
+            self._shown and last and outcome and same_kind(last.stage.world, outcome.recording.world)
+        ) or isinstance(last.stage.world, ArenaWorld | OwnWorld):
             self._crowd = None
             if self.others:
                 self._take(None)

@@ -9,13 +9,16 @@ from quale_core.genome.edits import blank_genome
 from quale_core.genome.file import load_genome
 from quale_core.genome.genome import Genome
 from quale_core.genome.packed import Ports, ports_of, slots, unpack
+from quale_core.jit.threads import Crew
 from quale_core.neat.mutation.rates import MUTATIONS, names_of
 from quale_core.neat.population import NOBODY, Origin, first_population
 from quale_core.runs.evolution import Generation
 from quale_core.runs.experiment import Experiment
+from quale_core.runs.own_code import reloaded
 from quale_core.runs.playback import Staging
 from quale_core.runs.presets import bundled_champion
 from quale_core.runs.store.reader import Best
+from quale_core.worlds.own.world import OwnWorld
 from quale_core.worlds.world import same_kind
 from quale_gui.models.selection import Company, Subject
 
@@ -83,6 +86,15 @@ def from_file(path: Path, open_experiment: Experiment) -> Subject:
             return probed(saved.genome, path.name, path)._replace(origin=_misfit(saved.genome, ports))
         slots(saved.genome, ports)
     return Subject(saved.genome, path.name, experiment, experiment.stage_of(saved.phase), path=path)
+
+
+def in_its_present_world(subject: Subject, crew: Crew) -> Subject:
+    if not isinstance(subject.stage.world, OwnWorld):
+        return subject
+    with located(subject.path):
+        experiment = reloaded(subject.experiment, crew=crew)
+        slots(subject.genome, experiment.whole_task.world.ports)
+    return subject._replace(experiment=experiment, stage=experiment.stage_of(subject.stage.phase))
 
 
 def imported(genome: Genome, title: str, open_experiment: Experiment) -> Subject:

@@ -35,8 +35,12 @@ class Dialogs:
     def inform(self, text: str) -> None:
         self._box(QMessageBox.Icon.Information, text, Button.Ok).open()
 
-    def ask(self, text: str, buttons: QMessageBox.StandardButton) -> QMessageBox.StandardButton:
-        return Button(self._box(QMessageBox.Icon.Question, text, buttons).exec())
+    def ask(
+        self, text: str, buttons: QMessageBox.StandardButton, default: QMessageBox.StandardButton = Button.NoButton
+    ) -> QMessageBox.StandardButton:
+        box = self._box(QMessageBox.Icon.Question, text, buttons)
+        box.setDefaultButton(default)
+        return Button(box.exec())
 
     def ask_for(self, title: str, fields: dict[str, QWidget]) -> bool:
         return ask_for(self._window, title, fields)

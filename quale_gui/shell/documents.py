@@ -1,6 +1,5 @@
-"""Opening and saving genomes, experiments and runs. Unsaved work is asked about before it is lost."""
+"""Opening genomes, experiments and runs."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -8,14 +7,13 @@ from PySide6.QtCore import QObject, Signal
 
 from quale_core.errors import QualeError
 from quale_core.exchange.neat_python.importing import is_neat_python
-from quale_core.files.text import replacing
-from quale_core.genome.file import save_genome
 from quale_core.genome.genome import Genome
 from quale_core.jit.threads import Crew
 from quale_core.runs.branch import branch
 from quale_core.runs.evolution import Generation
 from quale_core.runs.experiment import Experiment
-from quale_core.runs.experiment_file import format_experiment, load_experiment
+from quale_core.runs.experiment_file import load_experiment
+from quale_core.runs.own_code import reloaded, trust, untrusted_code
 from quale_core.runs.presets import preset_names
 from quale_core.runs.run import fresh_run_path, runs_folder
 from quale_core.runs.store.reader import RunReader
@@ -29,9 +27,9 @@ from quale_gui.models.workbench import Workbench
 from quale_gui.shell.dialogs import Button, Dialogs
 from quale_gui.shell.importing import start_import
 from quale_gui.shell.memory import Memory
-from quale_gui.widgets import finish_typing
+from quale_gui.shell.saving import EXPERIMENTS, GENOMES, RUNS, Saving
 
-GENOMES, EXPERIMENTS, RUNS = "Genomes (*.json)", "Experiments (*.toml)", "Runs (*.quale)"
+_DANGER = "This file names code that can do whatever you can on this machine:"
 _PICKLES = (".pkl", ".pickle")
 _ANY = "All that Quale reads (*.json *.toml *.quale *.pkl *.pickle)"
 
@@ -46,6 +44,8 @@ class Documents(QObject):
     def __init__(self, bench: Workbench, dialogs: Dialogs, memory: Memory, form: SettingsDock) -> None:
         super().__init__(bench)
         self._bench, self._dialogs, self._memory, self._form = bench, dialogs, memory, form
+        self.saving = Saving(bench, dialogs, memory, form)
+        self.saving.said.connect(self.said)
         self._reading, self._writing = bench.add_job("Opening"), bench.add_job("Writing the run")
         self._reading.busy_changed.connect(self.settled)
         self._noted_run: Path | None = None
@@ -72,7 +72,7 @@ class Documents(QObject):
             self._reading.start(partial(_read_experiment, source), partial(self._take_experiment, source))
 
     def new_genome(self) -> None:
-        if self.may_drop_genome():
+        if self.saving.may_drop_genome():
             self._bench.selection.pick(subjects.blank(self._bench.evolution.experiment))
 
     def offer_recovery(self) -> None:
@@ -80,6 +80,16 @@ class Documents(QObject):
             question = f"Quale did not close properly. Open the run that it had?\n\n{path}"
             if self._dialogs.ask(question, Button.Open | Button.Ignore) == Button.Open:
                 self.open(path)
+
+    def reload_world(self) -> None:
+        def take(experiment: Experiment) -> None:
+            changed = experiment.differences(self._bench.evolution.experiment)
+            self._bench.change_experiment(experiment)
+            self.said.emit("Reloaded the world." if changed else "The world's file has not changed.")
+
+        if self.saving.apply_form():
+            experiment = self._bench.evolution.experiment
+            self._reading.start(lambda crew: reloaded(experiment, crew=crew), take)
 
     def choose_overlay(self) -> None:
         def read(path: Path) -> History:
@@ -91,41 +101,6 @@ class Documents(QObject):
 
         if path := self._dialogs.file_to_open("Overlay Run", [RUNS], runs_folder()):
             self._reading.start(lambda _: read(path), self._bench.set_overlay)
-
-    def save_genome(self, ask: bool = False) -> bool:
-        finish_typing()
-        selection = self._bench.selection
-        saved, path = selection.saved(), selection.subject.path
-        if ask or not path:
-            selection.stop_following()
-            path = self._dialogs.file_to_save("Save Genome", [GENOMES], path.name if path else "genome.json")
-        if not (path and self._write(path, lambda: save_genome(saved, path))):
-            return False
-        selection.mark_saved(path)
-        return True
-
-    def save_experiment(self) -> bool:
-        def write(path: Path) -> None:
-            with replacing(path) as file:
-                file.write(format_experiment(self._bench.evolution.experiment))
-
-        path = self.apply_form() and self._dialogs.file_to_save("Save Experiment", [EXPERIMENTS], "experiment.toml")
-        if not (path and self._write(path, lambda: write(path))):
-            return False
-        self._bench.mark_settings_saved()
-        return True
-
-    def save_run_copy(self) -> None:
-        source = self._bench.evolution.path
-        path = source and self._dialogs.file_to_save("Save a Copy of the Run", [RUNS], source.name)
-        if not (source and path) or path.resolve() == source.resolve():
-            return
-
-        def copy(crew: Crew) -> str:
-            with RunReader(source) as run:
-                return f"Saved generations 0 to {branch(run, run.generations() - 1, path, crew)} in {path}"
-
-        self._writing.start(copy, self.said.emit)
 
     def branch(self) -> None:
         """Start a new run from the selection's generation."""
@@ -153,37 +128,12 @@ class Documents(QObject):
         evolution.pause()
         self._writing.start(write, take)
 
-    def apply_form(self) -> bool:
-        applied = self._form.apply()
-        if not applied:
-            self._dialogs.complain(f"Mend the settings first, or revert them: {self._form.message.text()}")
-        return applied
-
-    def apply_weights(self, experiment: Experiment) -> None:
-        if self._form.pending:
-            self._dialogs.complain("The Settings form has changes of its own. Apply or revert those first.")
-        else:
-            self._bench.change_experiment(experiment)
-
-    def may_drop_genome(self) -> bool:
-        finish_typing()
-        return not self._bench.selection.unsaved or self._may_drop("The genome has unsaved edits.", self.save_genome)
-
-    def may_drop_everything(self) -> bool:
-        unsaved = self._form.pending or self._bench.unsaved_settings
-        return self.may_drop_genome() and (
-            not unsaved or self._may_drop("The experiment has unsaved settings.", self.save_experiment)
-        )
-
-    def _may_drop(self, warning: str, save: Callable[[], bool]) -> bool:
-        answer = self._dialogs.ask(f"{warning} Save them?", Button.Save | Button.Discard | Button.Cancel)
-        return answer == Button.Discard or (answer == Button.Save and save())
-
-    def _write(self, path: Path, write: Callable[[], None]) -> bool:
-        if not self._dialogs.attempt(write):
-            return False
-        self._memory.note_file(path)
-        self.said.emit(f"Saved {path}")
+    def _may_run(self, experiment: Experiment) -> bool:
+        if programs := untrusted_code(experiment):
+            question = f"{_DANGER}\n\n{', '.join(programs):.2000}\n\nRun it?"
+            if self._dialogs.ask(question, Button.Yes | Button.No, default=Button.No) != Button.Yes:
+                return False
+            trust(experiment)
         return True
 
     def _take_genome(self, subject: Subject) -> None:
@@ -191,7 +141,13 @@ class Documents(QObject):
             question = f"{subject.path}: {subject.origin:.600}\n\nOpen it with no world, to inspect, edit and probe it?"
             if self._dialogs.ask(question, Button.Open | Button.Cancel) != Button.Open:
                 return
-        if subject.path and self.may_drop_genome():
+        if not self._may_run(subject.experiment):
+            return
+        # A user's world may have been edited since the genome was saved.
+        self._reading.start(partial(subjects.in_its_present_world, subject), self._select_genome)
+
+    def _select_genome(self, subject: Subject) -> None:
+        if subject.path and self.saving.may_drop_genome():
             self._bench.open_genome(subject, keep_experiment=self._form.pending)
             self._memory.note_file(subject.path)
 
@@ -200,20 +156,20 @@ class Documents(QObject):
             self._bench.selection.pick(subjects.imported(genome, path.name, self._bench.evolution.experiment))
             self._memory.note_file(path)
 
-        if self.may_drop_genome():
+        if self.saving.may_drop_genome():
             self._dialogs.attempt(select)
 
     def _take_experiment(self, source: str | Path, experiment: Experiment | None) -> None:
         if experiment is None:
             self.study_wanted.emit(source)
-        elif self.may_drop_everything():
+        elif self.saving.may_drop_everything():
             is_preset = _is_preset(source)
             self._bench.open_experiment(experiment, str(source).lower() if is_preset else None)
             if not is_preset:
                 self._memory.note_file(Path(source))
 
     def _take_run(self, run: OpenRun) -> None:
-        if self.may_drop_everything():
+        if self._may_run(run[1].experiment) and self.saving.may_drop_everything():
             self._bench.open_run(*run)
 
     def _note_run(self) -> None:
@@ -230,7 +186,7 @@ def _read_experiment(source: str | Path, crew: Crew) -> Experiment | None:
     """None for a study."""
     if not _is_preset(source) and (is_bundled(source) or is_study(Path(source))):
         return None
-    return load_experiment(source)
+    return load_experiment(source, crew=crew)
 
 
 def _read_run(path: Path) -> OpenRun:

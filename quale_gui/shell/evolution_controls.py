@@ -74,7 +74,7 @@ class EvolutionControls(QObject):
     def _evolve_or_pause(self) -> None:
         if self._evolution.running:
             self._evolution.pause()
-        elif not self._documents.apply_form():
+        elif not self._documents.saving.apply_form():
             return
         elif self._evolution.is_over:
             self._offer_to_go_on()
@@ -96,20 +96,20 @@ class EvolutionControls(QObject):
             self._evolution.evolve()
 
     def _step(self) -> None:
-        if self._documents.apply_form():
+        if self._documents.saving.apply_form():
             self._evolution.step()
 
     def _inject(self) -> None:
         finish_typing()
-        if self._documents.apply_form():
+        if self._documents.saving.apply_form():
             self._dialogs.attempt(lambda: self._evolution.inject(self._bench.selection.genome))
 
     def _reset(self) -> None:
-        if self._documents.apply_form():
+        if self._documents.saving.apply_form():
             self._bench.reset()
 
     def _reseed(self) -> None:
-        if self._documents.apply_form():
+        if self._documents.saving.apply_form():
             table = self._evolution.experiment.table() | {"seed": secrets.randbelow(1_000_000)}
             self._bench.reset()
             self._bench.change_experiment(Experiment.from_table(table))
@@ -117,7 +117,7 @@ class EvolutionControls(QObject):
     def _follow(self, follow: bool) -> None:
         if not follow:
             self._bench.selection.stop_following()
-        elif self._documents.may_drop_genome():
+        elif self._documents.saving.may_drop_genome():
             self._bench.follow_champion()
         self._refresh()
 

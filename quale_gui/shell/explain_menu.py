@@ -52,4 +52,7 @@ class ExplainMenu(QMenu):
         self.paint.setChecked(self._bench.knockouts.painted)
         self.fork.setChecked(self._selection.fork is not None)
         self.clamp.setText("Release the &Clamp" if self._is_clamped() else "&Clamp Node…")
-        self.clamp.setEnabled(isinstance(self._selection.gene, int) and self._bench.player.frame is not None)
+        self.fork.setEnabled(has_ticks := self._selection.subject.stage.world.has_ticks)
+        self.clamp.setEnabled(
+            has_ticks and isinstance(self._selection.gene, int) and self._bench.player.frame is not None
+        )

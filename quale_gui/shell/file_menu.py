@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
 from quale_core.runs.presets import preset_descriptions
+from quale_core.worlds.own.world import OwnWorld
 from quale_gui.drawing import Drawing
 from quale_gui.labels import menu_text
 from quale_gui.models.workbench import Workbench
@@ -33,20 +34,25 @@ class FileMenu(QMenu):
             presets.addAction(make(name, description, partial(documents.open, name)))
         self.recent = self.addMenu("Open &Recent")
         self.addAction(make("Open &Kept Run…", "Open one of the runs that Quale kept", documents.choose_and_open_run))
+        tip = "Read your own world's Python file again"
+        self.reload = make("Re&load World", tip, documents.reload_world, "Ctrl+Shift+L")
+        self.addAction(self.reload)
         self.addSeparator()
-        save_as = partial(documents.save_genome, ask=True)
+        save_as = partial(documents.saving.save_genome, ask=True)
         self._copy = make(
-            "Save a &Copy of the Run…", "Copy the run's file to a place of yours", documents.save_run_copy
+            "Save a &Copy of the Run…", "Copy the run's file to a place of yours", documents.saving.save_run_copy
         )
-        self.addAction(make("&Save Genome", "Save the selected genome", documents.save_genome, Key.Save))
+        self.addAction(make("&Save Genome", "Save the selected genome", documents.saving.save_genome, Key.Save))
         self.addAction(make("Save Genome &As…", "Save the selected genome under a new name", save_as, "Ctrl+Shift+S"))
-        self.addAction(make("Save &Experiment As…", "Save the settings as TOML", documents.save_experiment))
+        self.addAction(make("Save &Experiment As…", "Save the settings as TOML", documents.saving.save_experiment))
         self.addAction(self._copy)
         self.addSeparator()
         self._figures, self._data = self.addMenu("Export &Figure"), self.addMenu("Export &Data")
         self.addSeparator()
         self.addAction(make("&Quit", "Close Quale; the run stays on disk", window.close, "Ctrl+Q"))
         self.aboutToShow.connect(self._refresh)
+        bench.evolution.experiment_changed.connect(self._suit_the_world)
+        self._suit_the_world()
 
     def add_exports(self, docks: Docks, dialogs: Dialogs) -> None:
         """Each is also in the context menu of its view."""
@@ -74,6 +80,9 @@ class FileMenu(QMenu):
         menu.addAction(action)
         view.addAction(action)
         view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+
+    def _suit_the_world(self) -> None:
+        self.reload.setEnabled(isinstance(self._bench.evolution.experiment.whole_task.world, OwnWorld))
 
     def _refresh(self) -> None:
         self._copy.setEnabled(self._bench.evolution.path is not None)

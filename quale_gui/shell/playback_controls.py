@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QSignalBlocker
 from PySide6.QtWidgets import QComboBox, QLabel, QMainWindow, QMenu, QToolBar
 
+from quale_core.worlds.own.world import OwnWorld
 from quale_gui.canvases.view import WorldView
 from quale_gui.models.player import SPEEDS
 from quale_gui.models.workbench import Workbench
@@ -84,7 +85,11 @@ class PlaybackControls(QObject):
         self._selection.choose_scenario((self._selection.scenario + steps) % len(self._selection.scenarios))
 
     def _suit_the_world(self) -> None:
-        is_arena = self._selection.subject.stage.world.is_arena
+        world = self._selection.subject.stage.world
+        is_arena = world.is_arena
+        self.crowd.setVisible(not isinstance(world, OwnWorld))
+        for control in (self.rewind, self.back, self.play, self.forward, self.finish, self.slider, self.speed):
+            control.setEnabled(world.has_ticks)
         if self.brush.isChecked() and not is_arena:
             self.brush.trigger()
         for action in (self.heat, self.brush):

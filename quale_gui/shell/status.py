@@ -3,7 +3,7 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLabel, QProgressBar, QStatusBar, QToolButton
 
-from quale_core.runs import warmup
+from quale_core import warmup
 from quale_gui.labels import plain_label, plain_tip
 from quale_gui.models.workbench import Workbench
 from quale_gui.widgets import having

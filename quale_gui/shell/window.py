@@ -76,7 +76,7 @@ class MainWindow(QMainWindow):
         self.interrupted = self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not (self.documents.may_drop_everything() and self.study.may_drop()):
+        if not (self.documents.saving.may_drop_everything() and self.study.may_drop()):
             event.ignore()
             return
         self._preferences.setValue("geometry", self.saveGeometry())
@@ -104,7 +104,7 @@ class MainWindow(QMainWindow):
         self.study.run_chosen.connect(self.documents.open)
         self.documents.said.connect(self.status.say)
         docks.settings.applied.connect(bench.change_experiment)
-        docks.score.applied.connect(self.documents.apply_weights)
+        docks.score.applied.connect(self.documents.saving.apply_weights)
         for dock in (docks.species, docks.score, docks.lineage):
             dock.genome_picked.connect(self._unless_unsaved(bench.selection.pick))
         docks.shelf.open_wanted.connect(self.documents.open)
@@ -121,11 +121,11 @@ class MainWindow(QMainWindow):
     def _pick_organism(self, founder: int, agent: int) -> None:
         if founder == self.bench.selection.subject.company.staging.seat:
             self.bench.selection.watch_agent(agent)
-        elif self.documents.may_drop_genome():
+        elif self.documents.saving.may_drop_genome():
             self.bench.pick_rival(founder, agent)
 
     def _unless_unsaved(self, pick: Callable[[T], None]) -> Callable[[T], None]:
-        return lambda choice: pick(choice) if self.documents.may_drop_genome() else None
+        return lambda choice: pick(choice) if self.documents.saving.may_drop_genome() else None
 
     def _restore_layout(self) -> None:
         self.resize(self.screen().availableSize().boundedTo(_LARGEST_AT_FIRST))

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QMenu, QPlainTextEdit, QTa
 from quale_core.errors import QualeError, located
 from quale_core.runs.experiment import Table
 from quale_core.runs.experiment_file import format_value, parse_toml, parse_value
-from quale_core.studies.overrides import flattened, inline
+from quale_core.studies.overrides import as_written, flattened, inline
 from quale_core.studies.study import Study
 from quale_gui.labels import menu_text, plain_tip
 from quale_gui.widgets import having, stack
@@ -63,7 +63,10 @@ class StudyForm(QWidget):
 
     def show_study(self, study: Study) -> None:
         file, seeds = study.file, list(study.file.seeds)
-        self._experiments, self._example = study.table["experiments"], study.conditions[0].experiment.whole_task.table()
+        self._experiments, self._example = (
+            study.table["experiments"],
+            as_written(study.conditions[0].experiment.whole_task.table()),
+        )
         self.experiment.setText(file.experiment or "")
         self.seeds.setText(str(len(seeds) if seeds == list(range(1, len(seeds) + 1)) else seeds))
         self.generations.setText(str(file.generations or ""))

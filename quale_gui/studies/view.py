@@ -192,6 +192,13 @@ class StudyView(QWidget):
             self.model.take(str(error))
 
     def _start(self) -> None:
+        assert self.model.picture
+        study = self.model.picture.results.study
+        if programs := " and ".join(study.untrusted_code):
+            question = f"This study runs {programs}, which can do whatever you can on this machine. Run it?"
+            if self._dialogs.ask(question, Button.Yes | Button.No) != Button.Yes:
+                return
+            study.trust()
         self._kept = self.form.texts()
         self.model.start(self.jobs.value(), self.scheduler.text().strip() or None)
 

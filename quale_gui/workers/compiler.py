@@ -4,9 +4,9 @@ import sys
 
 from PySide6.QtCore import QObject, QProcess, Signal
 
+from quale_core import warmup
 from quale_core.jit import cache
 from quale_core.jit.threads import Crew
-from quale_core.runs import warmup
 from quale_core.worlds.own.workers import dismiss_workers
 from quale_gui.workers.job import Job
 

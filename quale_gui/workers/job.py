@@ -7,8 +7,9 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from quale_core.errors import Cancelled, QualeError
+from quale_core.errors import OUT_OF_MEMORY, Cancelled, QualeError
 from quale_core.jit.threads import Crew
+from quale_gui.labels import sentence
 
 Result = TypeVar("Result")
 
@@ -18,7 +19,7 @@ def failure_text(error: Exception) -> str:
     if isinstance(error, QualeError):
         return str(error)
     if isinstance(error, MemoryError):
-        return "The machine ran out of memory. Try a smaller population."
+        return sentence(OUT_OF_MEMORY)
     traceback.print_exception(error)
     return f"Something went wrong inside Quale: {error!r}."
 

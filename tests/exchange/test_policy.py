@@ -12,11 +12,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from quale_core.exchange.policy import policy_source
-from quale_core.genome import edits
 from quale_core.genome.genome import ACTIVATIONS, AGGREGATIONS, MAX_NODES, Connection, Genome, Node
 from quale_core.genome.packed import Ports
 from tests.exchange.running import engine_outputs, policy_outputs, program_of
-from tests.making import XOR, genomes, numbers, wired
+from tests.making import XOR, changed, genomes, numbers, wired
 
 EXTREMES = [0.0, -1e-9, 0.3, -2.0, 70.0, -800.0, 1e-320, 1e200, -1e308, math.inf, -math.inf, math.nan]
 
@@ -29,7 +28,7 @@ def test_the_program_gives_the_engines_outputs_to_the_last_bit(genome, rows):
 
 @pytest.mark.parametrize("activation", ACTIVATIONS)
 def test_every_activation_is_exported_and_none_raises(activation):
-    genome = edits.change_node(wired(XOR, [("a", "y", 1)]), 2, activation=activation)
+    genome = changed(wired(XOR, [("a", "y", 1)]), 2, activation=activation)
     rows = [(z, 0) for z in EXTREMES]
     outputs = policy_outputs(genome, rows)
     np.testing.assert_array_equal(outputs[:7], engine_outputs(genome, rows[:7]))
@@ -39,7 +38,7 @@ def test_every_activation_is_exported_and_none_raises(activation):
 def gathering(aggregation, count):
     ports = Ports(tuple(f"s{index}" for index in range(count)), ("y",))
     genome = wired(ports, [(name, "y", 1) for name in ports.sensors])
-    return edits.change_node(genome, count, activation="identity", aggregation=aggregation)
+    return changed(genome, count, activation="identity", aggregation=aggregation)
 
 
 @pytest.mark.parametrize("aggregation", AGGREGATIONS)
@@ -58,7 +57,7 @@ def test_the_median_is_right_with_ties_too(count):
 
 
 def test_a_policy_remembers_until_it_is_reset_and_shares_no_memory():
-    echo = edits.change_node(wired(XOR, [("a", "y", 2, "delayed")]), 2, activation="identity")
+    echo = changed(wired(XOR, [("a", "y", 2, "delayed")]), 2, activation="identity")
     Policy = program_of(echo)["Policy"]
     policy = Policy()
     assert [policy([5, 0]), policy(np.float32([7, 0])), Policy()([1, 0]), policy([9, 0])] == [[0], [10], [0], [14]]

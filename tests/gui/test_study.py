@@ -6,7 +6,6 @@ from PySide6.QtTest import QTest
 
 from quale_core.runs.store.reader import RunReader
 from quale_core.studies.study_file import load_study, study_names
-from quale_gui.studies.view import StudyView
 from tests.gui.user import LEFT, Button
 from tests.studies.samples import rows_of, workers_of
 
@@ -15,10 +14,10 @@ ENDLESS = 'experiment = "rail-001"\nseeds = 2\ngenerations = 1000000'
 
 @pytest.fixture
 def view(user):
-    made = StudyView(user.bench, user.window.dialogs)
-    made.setParent(user.window)
-    made.resize(900, 560)
-    made.show()
+    user.press("F9")
+    made = user.window.study.view
+    made.activateWindow()
+    user.wait_until(made.isActiveWindow)
     checked(user, made)
     return made
 

@@ -87,6 +87,8 @@ class User:
         self.come_back()
 
     def type_into(self, field, text, enter=True):
+        field.activateWindow()
+        self.wait_until(field.isActiveWindow)
         field.setFocus()
         self.press("Ctrl+A")
         QTest.keyClicks(field, text)

@@ -2,7 +2,10 @@
 
 from pathlib import Path
 
+from quale_core import evolve
+from quale_core.worlds.own import trust
 from quale_core.worlds.own.workers import dismiss_workers
+from tests.gui.user import Button
 from tests.own.writing import EXAMPLES, FUNCTION, WALK, workers, write_world
 
 
@@ -50,3 +53,23 @@ def test_pause_and_close_end_a_hung_world(user):
         user.wait_until(lambda: not user.bench.evolution.busy)
     assert not workers()
     assert len(user.bench.evolution.history) == 1
+
+
+def test_a_run_asks_before_its_code_runs_and_reload_takes_up_an_edit(user, monkeypatch):
+    world = 'sensors, outputs = ["a"], ["y"]\nopen("ran", "w").close()\ndef score(network): return {}'
+    Path("flat.py").write_text(world.format(1))
+    Path("flat.toml").write_text('generations = 2\n[world]\nkind = "python"\nfile = "flat.py"\n[fitness]\nscore = 1')
+    evolve("flat.toml", out="flat.quale")
+    dismiss_workers()
+    Path("ran").unlink()
+    monkeypatch.setattr(trust, "_TRUSTED", set())
+
+    user.open_file("flat.quale", Button.No)
+    assert not Path("ran").exists()
+    user.open_file("flat.quale", Button.Yes)
+    assert user.fitness == 1
+    Path("flat.py").write_text(world.format(2))
+    user.press("Ctrl+Shift+L")
+    assert user.fitness == 2
+    user.one_generation()
+    assert (user.bench.evolution.last.champion.fitness, list(user.bench.evolution.history.marks())) == (2, [2])

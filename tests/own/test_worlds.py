@@ -83,7 +83,7 @@ def test_box_actions_are_scaled_to_their_bounds_and_a_discrete_observation_has_a
 
 def test_without_gymnasium_the_message_names_the_extra(here, monkeypatch):
     monkeypatch.setitem(sys.modules, "gymnasium", None)
-    with pytest.raises(QualeError, match=r"quale\[gym\]"):
+    with pytest.raises(QualeError, match="extra `gym`"):
         load_experiment(EXAMPLES / "cartpole.toml", ["world.id=MountainCar-v0"])
 
 

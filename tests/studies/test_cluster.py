@@ -89,4 +89,4 @@ def test_without_dask_the_message_says_what_to_install(quale, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     result = quale("study rail-001 --out out --scheduler unused")
     assert result.code == 2
-    assert 'pip install "quale[cluster]"' in result.err
+    assert 'pip install "dask[distributed]"' in result.err

@@ -154,3 +154,14 @@ def test_a_folder_takes_one_study_at_a_time_and_starting_afresh_removes_only_res
         assert "another process" in quale("study rail-001 --out out --force").err
     assert [path.name for path in Path("out/runs").iterdir()] == ["mine.quale"]
     assert not Path("out/report.html").exists()
+
+
+def test_a_users_own_world_runs_in_a_study_but_not_from_its_results_without_trust(quale, monkeypatch):
+    shutil.copytree(Path(__file__).parents[2] / "examples", "mine")
+    Path("mine/s.toml").write_text('experiment = "parity.toml"\nseeds = 1\ngenerations = 3')
+    assert quale("study mine/s.toml --out out --jobs 1").code == 0
+    single = quale("run mine/parity.toml --generations 3 --json").json
+    assert float(rows_of("out/results.csv")[0]["judged_fitness"]) == single["fitness"]
+    monkeypatch.setattr("quale_core.worlds.own.trust._TRUSTED", set())
+    assert "--trust" in quale("study out --out again").err
+    assert quale("study out --out out --trust").code == 0

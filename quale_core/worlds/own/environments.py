@@ -18,7 +18,7 @@ class GymnasiumRules(SteppingRules):
         try:
             import gymnasium
         except ImportError:
-            raise QualeError('Gymnasium is not installed. Install it with: pip install "quale[gym]"') from None
+            raise QualeError('the extra `gym` is missing. Add it: pip install "gymnasium[classic-control]"') from None
         self._gymnasium, self._id = gymnasium, id
         self._options: dict[str, Any] = (
             {"disable_env_checker": True} | options | ({"max_episode_steps": ticks} if ticks else {})

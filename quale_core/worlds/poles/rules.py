@@ -9,7 +9,7 @@ from quale_core.jit.compile import inlined, kernel
 from quale_core.jit.records import Floats, Rows, dtype_of
 from quale_core.network.activations import clamp
 from quale_core.worlds.cast import Cast, Span
-from quale_core.worlds.loop import advance
+from quale_core.worlds.loop import advance, restless
 
 SENSORS = ("x", "v", "angle_1", "spin_1", "angle_2", "spin_2", "bias")
 BLIND_SENSORS = ("x", "angle_1", "angle_2", "bias")
@@ -65,7 +65,7 @@ Rig = tuple[bool, Carts]
 
 @kernel
 def advance_carts(blind: bool, state: Carts, cast: Cast, span: Span) -> bool:
-    return advance(_sense, _act, _observe, (blind, state), cast, span)
+    return advance(_sense, _act, _observe, restless, (blind, state), cast, span)
 
 
 @inlined

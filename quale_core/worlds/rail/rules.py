@@ -69,6 +69,7 @@ class Train:
     met: int
     spads: int
     served: int
+    parked: int  # 1 if the last tick changed nothing but the time
 
 
 TRAIN = dtype_of(Train)
@@ -87,7 +88,7 @@ Rail = tuple[Line, Trains]
 
 @kernel
 def advance_trains(line: Line, state: Trains, cast: Cast, span: Span) -> bool:
-    return advance(_sense, _act, _observe, (line, state), cast, span)
+    return advance(_sense, _act, _observe, _rest, (line, state), cast, span)
 
 
 @inlined
@@ -109,7 +110,7 @@ def _sense(rail: Rail, agent: int, sensors: Floats) -> None:
 def _act(rail: Rail, agent: int, outputs: Floats) -> bool:
     line, state = rail
     train = state.trains[agent]
-    doors_open = outputs[1] > 0.0
+    doors_open, stood = outputs[1] > 0.0, train.speed == 0.0
     _move(train, line, _target_speed(line, clamp(outputs[0], -1.0, 1.0)))
     if train.speed > 0.0:
         _pass_trackside(train, line, state, agent)
@@ -117,12 +118,25 @@ def _act(rail: Rail, agent: int, outputs: Floats) -> bool:
         train.too_fast += train.speed > line.limits[train.section]
         train.doors_open_moving += doors_open
         train.waited = train.dwelt = 0
+        train.parked = False
     else:
-        _wait_at_red(train, line, state, agent)
-        _dwell_at_station(train, line, state, agent, doors_open)
+        waits = _wait_at_red(train, line, state, agent)
+        dwells = _dwell_at_station(train, line, state, agent, doors_open)
+        train.parked = stood and not (waits or dwells)
         train.idle += not _at_platform(train, line, train.platform)
     train.ticks += 1
     return not has_ended(train, line)
+
+
+@inlined
+def _rest(rail: Rail, agent: int, most: int) -> int:
+    line, train = rail[0], rail[1].trains[agent]
+    if not train.parked:
+        return 0
+    ticks = min(most, line.ticks - train.ticks - 1)
+    train.idle += 0 if _at_platform(train, line, train.platform) else ticks
+    train.ticks += ticks
+    return ticks
 
 
 @inlined
@@ -165,22 +179,25 @@ def _pass_trackside(train: Train, line: Line, state: Trains, agent: int) -> None
 
 
 @inlined
-def _wait_at_red(train: Train, line: Line, state: Trains, agent: int) -> None:
-    if line.clearing and is_near_red(train, line, state, agent):
+def _wait_at_red(train: Train, line: Line, state: Trains, agent: int) -> bool:
+    if waits := line.clearing and is_near_red(train, line, state, agent):
         train.waited += 1
         if train.waited == line.wait:
             state.aspects[agent, train.signal] = GREEN
             train.waited = 0
+    return waits
 
 
 @inlined
-def _dwell_at_station(train: Train, line: Line, state: Trains, agent: int, doors_open: bool) -> None:
-    train.dwelt = train.dwelt + 1 if doors_open and _at_platform(train, line, train.station) else 0
+def _dwell_at_station(train: Train, line: Line, state: Trains, agent: int, doors_open: bool) -> bool:
+    dwells = doors_open and _at_platform(train, line, train.station)
+    train.dwelt = train.dwelt + 1 if dwells else 0
     if train.dwelt == line.dwell:
         state.served[agent, train.station] = True
         train.served += 1
         train.station += 1
         train.dwelt = 0
+    return dwells
 
 
 @inlined

@@ -7,7 +7,7 @@ import numpy as np
 from quale_core.jit.compile import inlined, kernel
 from quale_core.jit.records import Floats, Rows, dtype_of
 from quale_core.worlds.cast import Cast, Span
-from quale_core.worlds.loop import advance
+from quale_core.worlds.loop import advance, restless
 
 TERMS = {"accuracy": "1 / (1 + the mean squared error)."}
 METRICS = {"mean_error": "The mean absolute error.", "max_error": "The largest absolute error."}
@@ -37,7 +37,7 @@ Quiz = tuple[Table, Tallies]
 
 @kernel
 def advance_tallies(table: Table, state: Tallies, cast: Cast, span: Span) -> bool:
-    return advance(_sense, _act, _observe, (table, state), cast, span)
+    return advance(_sense, _act, _observe, restless, (table, state), cast, span)
 
 
 @inlined

@@ -3,6 +3,8 @@
 import sys
 from collections.abc import Iterator
 
+from quale_core.analysis.comparison import compare
+from quale_core.analysis.explain import explain
 from quale_core.genome.packed import unpack
 from quale_core.jit import cache
 from quale_core.jit.threads import Crew
@@ -25,7 +27,8 @@ def warm_up(kind: str) -> Iterator[str]:
     experiment = Experiment.from_table({"world": {"kind": built_in}, "neat": {"population": 2}})
     stage = experiment.whole_task
     population = first_population(stage.world.ports, stage.neat, seed=0)
-    evaluate(unpack(population.genomes, 0, stage.world.ports), stage)
+    genome = unpack(population.genomes, 0, stage.world.ports)
+    evaluate(genome, stage)
     if kind in OWN_KINDS:
         load_kernels()
     yield "speciation"
@@ -33,6 +36,8 @@ def warm_up(kind: str) -> Iterator[str]:
     line_of(population.origins, 0)
     yield "breeding"
     next_generation(first, experiment, Crew())
+    explain(genome, genome.of_kind("output")[0].id, dict.fromkeys(genome.node, 0.0))
+    compare(genome, genome, stage.neat)
     cache.mark_filled(kind)
 
 
