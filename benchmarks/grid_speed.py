@@ -20,7 +20,7 @@ from quale_core.runs.scoring import score_in_company
 from quale_core.warmup import warm_up
 from tests.oracles.grid import NEIGHBOURS, Grid, Organism
 
-GENERATIONS = 4
+ROUNDS, GENERATIONS = 3, 3
 LARGE = ["world.width=200", "world.height=200", "world.founders=2000"]
 ARENAS = {
     "20 × 20, 20 founders": [],
@@ -77,18 +77,24 @@ def peer_rate(experiment: Experiment) -> float:
     return ticks / (time.perf_counter() - started)
 
 
+def tick_cost(overrides: list[str]) -> float:
+    stage = load_experiment("grid-life", overrides).whole_task
+    genomes = pack([bundled_champion("grid-life").genome] * 2000, stage.world.ports)
+    started = time.perf_counter()
+    ticks = score_in_company(genomes, stage, np.array([10001]), Crew(1)).measures[:, 1].sum()
+    return (time.perf_counter() - started) / ticks * 1e9
+
+
 def main() -> None:
     list(warm_up("grid"))
-    experiment = load_experiment("grid-life", ["seed=10001"])
-    ours, theirs = quale_rate(experiment), peer_rate(experiment)
+    # The two take turns, so that both meet the machine in the same moods.
+    experiments = [load_experiment("grid-life", {"seed": 10001 + index}) for index in range(ROUNDS)]
+    ours, theirs = np.mean([(quale_rate(each), peer_rate(each)) for each in experiments], axis=0)
     print(f"Organism-ticks a second: Quale {ours:,.0f}, neat-python {theirs:,.0f}, ratio {ours / theirs:.0f}×")
 
-    for name, overrides in ARENAS.items():
-        stage = load_experiment("grid-life", overrides).whole_task
-        genomes = pack([bundled_champion("grid-life").genome] * 2000, stage.world.ports)
-        started = time.perf_counter()
-        ticks = score_in_company(genomes, stage, np.array([10001]), Crew(1)).measures[:, 1].sum()
-        print(f"{name:40} {(time.perf_counter() - started) / ticks * 1e9:6.0f} ns an organism-tick")
+    costs = np.median([[tick_cost(overrides) for overrides in ARENAS.values()] for _ in range(ROUNDS)], axis=0)
+    for name, cost in zip(ARENAS, costs, strict=True):
+        print(f"{name:40} {cost:6.0f} ns an organism-tick")
 
 
 if __name__ == "__main__":

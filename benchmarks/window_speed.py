@@ -85,7 +85,7 @@ def time_evolution(window: MainWindow, name: str, seconds: float) -> None:
     frames = spin(is_done)
     evolution.disconnect(note)
     bench.player.pause()
-    pausing = milliseconds(lambda: (evolution.pause(), spin(lambda: not evolution.busy)))
+    pausing = milliseconds(lambda: (evolution.pause(), spin(lambda: not evolution.busy)))  # with the last save
     generations, elapsed = arrivals[-1]
     share = headless_seconds(experiment, generations) / elapsed
     timings = f"{(frames < 33).mean():11.2%} {np.percentile(frames, 99):7.1f} {frames.max():8.1f}"

@@ -39,7 +39,9 @@ class Scale:
 
     def of_all(self, values: Floats) -> Floats:
         # Qt paints far-off and missing points slowly, or not at all.
-        return np.nan_to_num(self.start + (values - self.low) * self.factor, nan=self.start).clip(-1e5, 1e5)
+        pixels: Floats = np.minimum(np.maximum(self.start + (values - self.low) * self.factor, -1e5), 1e5)
+        pixels[np.isnan(pixels)] = self.start
+        return pixels
 
     def round_values(self, spacing: float) -> list[float]:
         """Round numbers in the range, at least so many pixels apart."""

@@ -21,6 +21,7 @@ from quale_core.worlds.own.world import OwnWorld
 from quale_core.worlds.world import MAX_TICKS, State, World
 
 _MOST_ROLES = 2048  # in one batch: enough to keep the lanes full, few enough to stay in the cache
+_SHARED_ROLES = 600  # on several threads: batches differ in cost, and small ones even that out
 _MOST_BYTES = 2**25
 _SYNAPSE_TICKS_PER_SLICE = 20_000_000  # some tens of milliseconds
 _TICKS_PER_SLICE = 200_000
@@ -177,6 +178,7 @@ def _parts(units: int, episodes: int, genomes: Packed, world: World, threads: in
     count = max(math.ceil(roles / _MOST_ROLES), math.ceil((memory + 16 * len(genomes.links)) / _MOST_BYTES))
     # A user's world shares each batch among the threads itself.
     busy = 1 if isinstance(world, OwnWorld) else min(threads, max(1, roles * world.ticks // _WORTH_A_THREAD))
+    count = max(count, roles // _SHARED_ROLES) if busy > 1 else count
     count = min(math.ceil(count / busy) * busy, units)
     return [slice(units * part // count, units * (part + 1) // count) for part in range(count)]
 

@@ -2,7 +2,7 @@
 
 import pyqtgraph as pg
 from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent
-from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from quale_gui.figures import Draw
@@ -13,6 +13,7 @@ from quale_gui.plots.plot import Plot
 from quale_gui.theme import theme_of
 from quale_gui.widgets import stack
 
+_AFTER_THE_OTHER_VIEWS = 80  # milliseconds
 _HINT = "Click a generation to watch its best. Scroll to zoom."
 
 
@@ -39,7 +40,9 @@ class PlotDock(QWidget):
         self.readout.setContentsMargins(6, 1, 6, 2)
         self._layout = stack(self, self.readout, growing=None)
         self.setMinimumSize(300, 150)
-        for signal in (bench.evolution.advanced, bench.overlay_changed, span.changed):
+        self._soon = QTimer(self, singleShot=True, interval=_AFTER_THE_OTHER_VIEWS)
+        bench.evolution.advanced.connect(self._follow_the_run)
+        for signal in (self._soon.timeout, bench.overlay_changed, span.changed):
             signal.connect(self._refresh)
         bench.selection.changed.connect(self._mark_selection)
 
@@ -57,6 +60,13 @@ class PlotDock(QWidget):
 
     def leaveEvent(self, event: QEvent) -> None:
         self._hover(QPointF(-1, -1))
+
+    def _follow_the_run(self) -> None:
+        """A new generation changes every view, which is too much for one frame."""
+        if not self._bench.evolution.running:
+            self._refresh()
+        elif self._on_show and not self._soon.isActive():
+            self._soon.start()
 
     def _refresh(self) -> None:
         if self._on_show:

@@ -2,9 +2,10 @@
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtGui import QMouseEvent, QPainter, QPixmap
 
 from quale_core.analysis.fork import Forked
+from quale_core.genome.genome import Node
 from quale_gui.drawing import CENTRE, RIGHT, Drawing, Scale, polyline, stroke, write
 from quale_gui.models.player import Player
 from quale_gui.plots import thinning
@@ -21,7 +22,9 @@ class SignalsView(Drawing):
     def __init__(self, player: Player) -> None:
         super().__init__()
         self._player = player
-        self._rows: list[tuple[int, np.ndarray, np.ndarray]] = []  # node id, ticks, values
+        self._rows: list[tuple[Node, np.ndarray, np.ndarray]] = []  # with its ticks and values
+        self._drawn = QPixmap()
+        self._drawn_for: object = None
         player.simulated.connect(self._sample)
         player.ticked.connect(self.update)
 
@@ -31,18 +34,13 @@ class SignalsView(Drawing):
             return
         axis = 0 if painter.device() is self else 36  # a figure has no slider to tell the ticks by
         x, height = self._ticks_across(area), min((area.height() - axis) / len(self._rows), 48)
-        for row, (id, ticks, values) in enumerate(self._rows):
-            top, node = area.top() + row * height, outcome.subject.genome.node[id]
-            if row % 2:
-                painter.fillRect(QRectF(area.left(), top, area.width(), height), see_through(theme.faint, 0.25))
-            name = painter.fontMetrics().elidedText(node.name, Qt.TextElideMode.ElideRight, _NAMES - 8)
-            write(painter, name, area.left() + 6, top + height / 2, theme.ink)
-            value = f"{frame.values[id]:.3f}"[:7] if frame.values else "–"
-            write(painter, value, x.start - 8, top + height / 2, theme.muted, RIGHT)
-            low, high = (values.min(), values.max()) if len(values) else (0, 0)
-            y = Scale(*((low, high) if high > low else (low - 1, low + 1)), top + height - 3, top + 3)
-            painter.setPen(theme.positive if node.kind == "input" else theme.accent)
-            painter.drawPolyline(polyline(x.of_all(ticks), y.of_all(values)))
+        if axis:
+            self._draw_courses(painter, area, theme, height)
+        else:
+            painter.drawPixmap(0, 0, self._courses(theme, height))
+        for row, (node, _, _) in enumerate(self._rows):
+            value = f"{frame.values[node.id]:.3f}"[:7] if frame.values else "–"
+            write(painter, value, x.start - 8, area.top() + (row + 0.5) * height, theme.muted, RIGHT)
         bottom = area.top() + height * len(self._rows)
         if isinstance(forked := outcome.recording, Forked) and forked.outputs_part:
             stroke(painter, theme.red, x(forked.outputs_part), area.top(), x(forked.outputs_part), bottom)
@@ -60,6 +58,32 @@ class SignalsView(Drawing):
                 )
             write(painter, "tick (each row has its own scale)", (x.start + x.end) / 2, bottom + 28, theme.muted, CENTRE)
 
+    def _courses(self, theme: Theme, height: float) -> QPixmap:
+        """What is the same in every tick, drawn once."""
+        ratio = self.devicePixelRatioF()
+        if self._drawn_for != (key := (self.size(), ratio, theme)):
+            self._drawn_for, self._drawn = key, QPixmap(self.size() * ratio)
+            self._drawn.setDevicePixelRatio(ratio)
+            self._drawn.fill(theme.paper)
+            with QPainter(self._drawn) as painter:
+                painter.setFont(self.font())
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                self._draw_courses(painter, QRectF(self.rect()), theme, height)
+        return self._drawn
+
+    def _draw_courses(self, painter: QPainter, area: QRectF, theme: Theme, height: float) -> None:
+        x = self._ticks_across(area)
+        for row, (node, ticks, values) in enumerate(self._rows):
+            top = area.top() + row * height
+            if row % 2:
+                painter.fillRect(QRectF(area.left(), top, area.width(), height), see_through(theme.faint, 0.25))
+            name = painter.fontMetrics().elidedText(node.name, Qt.TextElideMode.ElideRight, _NAMES - 8)
+            write(painter, name, area.left() + 6, top + height / 2, theme.ink)
+            low, high = (values.min(), values.max()) if len(values) else (0, 0)
+            y = Scale(*((low, high) if high > low else (low - 1, low + 1)), top + height - 3, top + 3)
+            painter.setPen(theme.positive if node.kind == "input" else theme.accent)
+            painter.drawPolyline(polyline(x.of_all(ticks), y.of_all(values)))
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
         x = self._ticks_across(QRectF(self.rect()))
         if event.buttons() & Qt.MouseButton.LeftButton and event.position().x() >= x.start - 4:
@@ -73,7 +97,7 @@ class SignalsView(Drawing):
         return Scale(0, self._player.length, left, max(area.right() - 8, left + 10))
 
     def _sample(self) -> None:
-        self._rows = []
+        self._rows, self._drawn_for = [], None
         if outcome := self._player.outcome:
             recording, ticks = outcome.recording, outcome.recording.sampled_ticks
             for id in recording.sensor_ids[:_MOST_ROWS] + recording.output_ids[:_MOST_ROWS]:
@@ -82,5 +106,5 @@ class SignalsView(Drawing):
                 at = ticks[samples.astype(int)]
                 if len(ticks) <= _FEW_TICKS:  # each tick is a level stretch
                     at, values = np.column_stack([at - 1, at]).ravel(), values.repeat(2)
-                self._rows.append((id, at, values))
+                self._rows.append((recording.genome.node[id], at, values))
         self.setMinimumHeight(len(self._rows) * (self.fontMetrics().height() + 2))

@@ -59,6 +59,10 @@ class Evolution(QObject):
     def plays_each_best(self) -> bool:
         return self.running and PACES[self.pace] == AFTER_PLAYBACK
 
+    @property
+    def runs_flat_out(self) -> bool:
+        return self.running and PACES[self.pace] == FLAT_OUT
+
     def replace(
         self,
         experiment: Experiment,

@@ -14,7 +14,7 @@ from quale_gui.workers.compiler import Compiler
 from quale_gui.workers.job import Job
 
 SPEEDS = (1, 2, 5, 10, 25, 50, 100, 250, 1000, 10_000)  # ticks a second
-_FRAME_MILLISECONDS = 33
+_FRAME_MILLISECONDS, _SHARED_FRAME_MILLISECONDS = 33, 50
 
 
 class Outcome(NamedTuple):
@@ -75,6 +75,12 @@ class Player(QObject):
     def set_speed(self, speed: int) -> None:
         self.speed = speed
         self.state_changed.emit()
+
+    def share_the_processor(self, sharing: bool) -> None:
+        """Painting holds the GIL, so fewer frames leave more to evolution."""
+        interval = _SHARED_FRAME_MILLISECONDS if sharing else _FRAME_MILLISECONDS
+        if interval != self._timer.interval():
+            self._timer.setInterval(interval)
 
     def seek(self, tick: int) -> None:
         self._position = min(max(tick, 0), self.length)

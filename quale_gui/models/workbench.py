@@ -57,6 +57,7 @@ class Workbench(QObject):
         self.evolution.replaced.connect(self.selection.forget_generation)
         self.evolution.replaced.connect(self._fetch.cancel)
         self.evolution.replaced.connect(self._drop_unlike_overlay)
+        self.evolution.state_changed.connect(lambda: self.player.share_the_processor(self.evolution.runs_flat_out))
         self.player.ended.connect(self.evolution.playback_ended)
         self.selection.picked.connect(self._fetch.cancel)
         self.selection.state_changed.connect(self._keep_going)

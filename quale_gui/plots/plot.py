@@ -77,6 +77,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         margin = 0 if self.chart.stacked else (greatest - least) * 0.06 or max(abs(greatest) * 0.1, 0.1)
         self.view.setLimits(xMin=-0.5, xMax=longest - 0.5)
         self.view.setRange(xRange=(low, high), yRange=(least - margin, greatest + margin), padding=0)
+        self.scene().prepareForPaint()  # left until painting, it would call for a second one
 
     def hide_lines(self, columns: tuple[str, ...]) -> None:
         for column, curve in self.lines.items():
