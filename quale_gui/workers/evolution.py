@@ -1,6 +1,8 @@
 """The thread that evolves. Each spell of it opens the run file, goes on from there, and closes it again."""
 
 import math
+import os
+import sys
 import time
 from pathlib import Path
 from threading import Event
@@ -20,6 +22,7 @@ from quale_gui.workers.job import failure_text
 FLAT_OUT = 0.0
 AFTER_PLAYBACK = math.inf
 _SECONDS_BETWEEN_SNAPSHOTS = 0.2
+_NICENESS = 8
 
 
 class Snapshot(NamedTuple):
@@ -70,6 +73,7 @@ class EvolutionThread(QThread):
 
     def run(self) -> None:
         spell = self._spell
+        self._give_way()
         try:
             if spell.path and not spell.path.exists():
                 raise QualeError(f"{spell.path} is gone. Open the run where it is now, or Reset to start a new one.")
@@ -89,6 +93,12 @@ class EvolutionThread(QThread):
                     self._publish(run)
         except Exception as error:
             self.failed.emit(failure_text(error))
+
+    def _give_way(self) -> None:
+        """Evolution takes every core, so the window must come first. Qt's priorities do nothing on Linux."""
+        self.setPriority(QThread.Priority.LowPriority)
+        if sys.platform == "linux":
+            os.nice(_NICENESS)  # there it is the thread's own, and its crew's
 
     def _evolve(self, run: Run) -> None:
         published, waiting = -math.inf, len(self._spell.guests)
