@@ -41,7 +41,7 @@ def audit(
 
     policies = [policy(name, evidence.policies, index) for index, name in enumerate(evidence.policy_names)]
     ranking, last = np.argsort(-evidence.random.fitness), evidence.generation
-    title = f"champion after {last.number + 1:,} generations" if last and not champion else "champion"
+    title = "champion" if last is generation or not last else f"champion of a trial ({last.number + 1} generations)"
     return Audit(
         [finding for test in TESTS for finding in test(evidence)],
         sorted(policies, key=lambda each: -each.fitness),

@@ -54,11 +54,11 @@ class Evidence(NamedTuple):
 
 
 def gather(experiment: Experiment, champion: Genome | None, generation: Generation | None, crew: Crew) -> Evidence:
-    """With no champion, a short trial evolution supplies one."""
+    """With no champion, and no run that is old enough to have one, a short trial evolution supplies it."""
     stage, seed = experiment.whole_task, experiment.general.seed
     world, policies = stage.world, trivial_policies(stage.world.ports)
     if champion is None:
-        generation = generation or _trial(experiment, crew)
+        generation = generation if generation and generation.number >= _SHORTEST_TRIAL else _trial(experiment, crew)
         champion = generation.champion_genome()
     random = first_population(world.ports, stage.neat.model_copy(update={"population": _POPULATION}), seed).genomes
 

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from quale_core.analysis.evidence import Evidence
+from quale_core.files.numbers import short
 
 _CLOSE = 1e-9
 _BETTER = 0.01  # the least lead that counts, as a share of the fitness
@@ -34,13 +35,18 @@ def loopholes(evidence: Evidence) -> Iterator[Finding]:
         is_share = weight > 0 and ((values >= 0) & (values <= 1)).all()
         full = weight if is_share else (weight * values).max(initial=0)
         collects = weight * policies.measures[:, column] >= full * (1 - _CLOSE)
+        if not is_share:
+            # A policy that is simply ahead of a weak champion has not shown where the term ends.
+            collects &= (policies.fitness < champion) | (
+                weight * evidence.champion.measures[0, column] >= full * (1 - _CLOSE)
+            )
         fitness = np.where(collects, policies.fitness, -np.inf)
         if full > 0 and fitness.max() > -np.inf and fitness.max() >= champion - abs(champion) / 2:
             yield Finding(
                 "loophole",
                 term,
                 f"A policy that senses nothing ({evidence.policy_names[fitness.argmax()]}) collects all of {term}, "
-                f"and earns {fitness.max():.4g} against the champion's {champion:.4g}. "
+                f"and earns {short(fitness.max())} against the champion's {short(champion)}. "
                 f"Lower the weight of {term}, or reward what that policy fails to do.",
             )
 
@@ -49,8 +55,8 @@ def no_lead(evidence: Evidence) -> Iterator[Finding]:
     champion, fitness = evidence.champion.fitness[0], evidence.policies.fitness
     if champion <= fitness.max() + _BETTER * abs(fitness.max()):
         yield _note(
-            f"The champion, at {champion:.4g}, is no better than a policy that senses nothing "
-            f"({evidence.policy_names[fitness.argmax()]}), at {fitness.max():.4g}."
+            f"The champion, at {short(champion)}, is no better than a policy that senses nothing "
+            f"({evidence.policy_names[fitness.argmax()]}), at {short(fitness.max())}."
         )
 
 
@@ -60,11 +66,11 @@ def ties(evidence: Evidence) -> Iterator[Finding]:
         yield _note(f"{failures} of {len(evidence.random.fitness)} random genomes have no finite fitness.")
     if len(fitness) and np.ptp(fitness) <= _CLOSE * np.abs(fitness).max():
         yield _note(
-            f"The fitness is flat: all random genomes tie at {fitness[0]:.4g}, so selection has nothing to go by."
+            f"The fitness is flat: all random genomes tie at {short(fitness[0])}, so selection has nothing to go by."
         )
     for (term, weight), values in zip(evidence.stage.fitness.items(), evidence.everyone.T, strict=True):
         if weight and len(values) and np.ptp(values) <= _CLOSE * np.abs(values).max():
-            yield _note(f"All genomes tie on {term}, at {values[0]:.4g}, so its weight steers nothing.", term)
+            yield _note(f"All genomes tie on {term}, at {short(values[0])}, so its weight steers nothing.", term)
 
 
 def lopsided_weights(evidence: Evidence) -> Iterator[Finding]:
@@ -86,11 +92,11 @@ def poor_sensors(evidence: Evidence) -> Iterator[Finding]:
         size = max(abs(low), abs(high))
         # A sensor that is called a bias is meant to be constant.
         if low == high and not (name.lower() == "bias" and size):
-            yield _note(f"The sensor {name} is constant, at {low:.4g}, so it tells a network nothing.")
+            yield _note(f"The sensor {name} is constant, at {short(low)}, so it tells a network nothing.")
         if low <= high and (size > _LARGE_SENSOR or 0 < size < _SMALL_SENSOR):
             effect = "saturates every node that it feeds" if size > 1 else "is too faint to move a node"
             yield _note(
-                f"The sensor {name} is badly scaled: it runs from {low:.4g} to {high:.4g}, which {effect}. "
+                f"The sensor {name} is badly scaled: it runs from {short(low)} to {short(high)}, which {effect}. "
                 "Scale it to about -1 to 1."
             )
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from quale_core.files.numbers import short
 from quale_core.genome.edits import Gene
 from quale_core.genome.genome import Genome
 from quale_core.genome.packed import chosen, pack, slots
@@ -25,7 +26,7 @@ class Knockouts(NamedTuple):
         return 0.0 if self.without[gene] == self.fitness else self.fitness - self.without[gene]
 
     def describe(self, gene: Gene) -> str:
-        return ", ".join(f"{term} {shift:+.2g}" for term, shift in self.shifts.get(gene, {}).items())
+        return ", ".join(f"{term} {short(shift, 2, signed=True)}" for term, shift in self.shifts.get(gene, {}).items())
 
 
 def knockouts(genome: Genome, stage: Stage, seed: int = 1, crew: Crew | None = None) -> Knockouts:

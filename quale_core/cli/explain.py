@@ -26,6 +26,7 @@ from quale_core.cli.terminal import (
 )
 from quale_core.cli.trial import load_trial
 from quale_core.errors import located
+from quale_core.files.numbers import short
 
 _SHOWN_POLICIES = 8
 
@@ -60,7 +61,7 @@ def audit(
         return
     terms = [term for term, weight in experiment.whole_task.fitness.items() if weight]
     shown = [result.champion, *result.random, *result.policies[:_SHOWN_POLICIES]]
-    rows = [(each.name, *(f"{value:.4g}" for value in (each.fitness, *map(each.terms.get, terms)))) for each in shown]
+    rows = [(each.name, short(each.fitness), *(short(each.terms[term]) for term in terms)) for each in shown]
     print_table([("policy", "fitness", *terms), *rows])
     if not any(finding.kind == "loophole" for finding in result.findings):
         print("\nNo loophole was found.")

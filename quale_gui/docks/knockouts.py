@@ -3,9 +3,10 @@
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from quale_core.analysis.simplify import Simplified, simplify
+from quale_core.files.numbers import short
 from quale_core.genome.edits import Gene, label_of
 from quale_core.genome.genome import Genome
-from quale_gui.docks.rows import RowList, number_text
+from quale_gui.docks.rows import RowList
 from quale_gui.labels import plain_label
 from quale_gui.models.workbench import Workbench
 from quale_gui.widgets import button, having, row, stack
@@ -62,7 +63,7 @@ class KnockoutsDock(QWidget):
         self.painted.setChecked(self._knockouts.painted)
         genes = filter(self._selection.has, result.without) if result else ()
         rows = (
-            (gene, (label_of(genome, gene), number_text(result.loss(gene), ".3g"), result.describe(gene)))
+            (gene, (label_of(genome, gene), short(result.loss(gene), 3), result.describe(gene)))
             for gene in genes
             if result
         )

@@ -6,10 +6,11 @@ from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QWidget
 
 from quale_core.analysis.comparison import describe_changes
 from quale_core.analysis.mutants import Mutant, ranked_mutants
+from quale_core.files.numbers import short
 from quale_core.jit.threads import Crew
 from quale_core.neat.by_hand import Mutation
 from quale_core.neat.mutation.rates import MUTATIONS
-from quale_gui.docks.rows import RowList, number_text
+from quale_gui.docks.rows import RowList
 from quale_gui.editor import commands
 from quale_gui.models.selection import NO_WORLD
 from quale_gui.models.workbench import Workbench
@@ -81,7 +82,7 @@ class MutantsDock(QWidget):
             self._show([])
 
     def _show(self, mutants: list[tuple[Mutant, str]]) -> None:
-        rows = [(each, (each.fitness, number_text(each.gain, "+.2g"), change)) for each, change in mutants]
+        rows = [(each, (each.fitness, short(each.gain, 2, signed=True), change)) for each, change in mutants]
         self.table.show_rows(rows, _HINT)
         self.table.mark(mutants[0][0] if mutants else None)
         self._enable()

@@ -1,6 +1,5 @@
 """A plain list with columns, whose rows stand for things."""
 
-import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -8,14 +7,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
+from quale_core.files.numbers import short
 from quale_gui.labels import plain_tip
 from quale_gui.theme import theme_of
 
 _MOST_ROWS = 1000
-
-
-def number_text(value: float, style: str = ".4g") -> str:
-    return format(value + 0.0, style) if math.isfinite(value) else "–"
 
 
 class RowList(QTreeWidget):
@@ -62,9 +58,7 @@ class RowList(QTreeWidget):
             if len(self.things) == _MOST_ROWS:
                 QTreeWidgetItem(self, ["…"]).setFlags(Qt.ItemFlag.NoItemFlags)
                 break
-            item = QTreeWidgetItem(
-                self, [number_text(cell) if isinstance(cell, float) else str(cell) for cell in cells]
-            )
+            item = QTreeWidgetItem(self, [short(cell) if isinstance(cell, float) else str(cell) for cell in cells])
             item.setToolTip(self._wide or 0, plain_tip(item.text(self._wide or 0)))
             self.things.append(thing)
         self.blockSignals(False)

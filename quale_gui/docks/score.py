@@ -4,10 +4,11 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from quale_core.analysis.reweighing import reweighed
+from quale_core.files.numbers import short
 from quale_core.runs.evolution import Generation
 from quale_core.runs.experiment import Experiment, Stage
 from quale_core.worlds.world import same_kind
-from quale_gui.docks.rows import RowList, number_text
+from quale_gui.docks.rows import RowList
 from quale_gui.docks.weights import WeightsForm
 from quale_gui.labels import plain_label
 from quale_gui.models import subjects
@@ -64,11 +65,11 @@ class ScoreDock(QWidget):
         weights, score = self.form.weights, outcome.score
         moved, belongs = weights != self._stage.fitness, same_kind(self._stage.world, evolution.history.world)
         fitness = sum(weights[term] * value for term, value in score.terms.items())
-        was = f", from {number_text(score.fitness)}" if moved else ""
+        was = f", from {short(score.fitness)}" if moved else ""
         self.form.show_terms(score.terms)
         self.form.setVisible(has_world := outcome.subject.probe is None)
         self.total.setText(
-            f"Fitness {number_text(fitness if moved else score.fitness)}{was}" if has_world else "It has no world."
+            f"Fitness {short(fitness if moved else score.fitness)}{was}" if has_world else "It has no world."
         )
         self.apply_button.setEnabled(moved and belongs)
         self.revert_button.setEnabled(moved)

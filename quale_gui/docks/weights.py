@@ -7,8 +7,8 @@ from typing import NamedTuple
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QSlider, QWidget
 
+from quale_core.files.numbers import short
 from quale_core.runs.experiment import Stage
-from quale_gui.docks.rows import number_text
 from quale_gui.labels import plain_label, plain_tip
 from quale_gui.widgets import StillSlider, having
 
@@ -48,8 +48,8 @@ class WeightsForm(QWidget):
 
     def show_terms(self, values: Mapping[str, float]) -> None:
         for name, term in self.terms.items():
-            term.value.setText(number_text(values[name], ".3g"))
-            term.adds.setText(number_text(values[name] * self.weights[name], ".3g"))
+            term.value.setText(short(values[name], 3))
+            term.adds.setText(short(values[name] * self.weights[name], 3))
 
     def set_weight(self, name: str, weight: float) -> None:
         term, self.weights[name] = self.terms[name], weight

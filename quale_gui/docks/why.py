@@ -121,9 +121,10 @@ def _bars(genome: Genome, explanation: Explanation) -> list[tuple[str, float]]:
         (genome.node[ends[0]].label + " (delayed)" * genome.connection[ends].delayed, share)
         for ends, share in explanation.contributions.items()
     ]
+    bars = sorted([*bars, ("its own bias", explanation.node.bias)], key=lambda bar: -abs(bar[1]))
     if rest := bars[_MOST_LINKS:]:
-        bars[_MOST_LINKS:] = [(f"{len(rest):,} more links", sum(share for _, share in rest))]
-    return [(label, float(np.nan_to_num(share))) for label, share in (*bars, ("its own bias", explanation.node.bias))]
+        bars[_MOST_LINKS:] = [(f"{len(rest):,} more", sum(share for _, share in rest))]
+    return [(label, float(np.nan_to_num(share))) for label, share in bars]
 
 
 def _name(painter: QPainter, cell: QRectF, theme: Theme, label: str) -> None:

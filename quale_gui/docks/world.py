@@ -103,7 +103,7 @@ def _fork_story(forked: Forked) -> str:
 
 def _narrow_choice(tip: str) -> QComboBox:
     return having(
-        QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents), toolTip=tip, maximumWidth=112
+        QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents), toolTip=tip, maximumWidth=136
     )
 
 

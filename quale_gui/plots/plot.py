@@ -97,7 +97,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             axis.setTextPen(self.theme.muted)
             axis.setLabel(label, color=self.theme.muted.name())
             axis.setStyle(maxTickLevel=0, maxTextLevel=0, tickLength=-4)
-        item.getAxis("left").setWidth(56)
+        item.getAxis("left").setWidth(66)
 
     def _add_items(self) -> None:
         theme, item = self.theme, self.getPlotItem()

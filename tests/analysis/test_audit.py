@@ -3,6 +3,7 @@ import pytest
 
 from quale_core.analysis.audit import audit
 from quale_core.analysis.policies import trivial_policies
+from quale_core.genome.edits import blank_genome
 from quale_core.runs.playback import Recording
 from quale_core.runs.presets import bundled_champion
 from tests.making import RAIL, experiment
@@ -90,3 +91,10 @@ def test_a_random_policy_acts_anew_in_every_tick():
     throttle, door = map(recording.node_samples, recording.output_ids)
     assert abs(throttle.mean()) < 0.15 < 0.6 < throttle.std()
     assert np.abs(np.corrcoef([throttle[1:], throttle[:-1], door[1:]])[0, 1:]).max() < 0.15
+
+
+def test_a_policy_that_is_only_ahead_of_a_weak_champion_is_no_loophole():
+    setup = experiment("survival")
+    result = audit(setup, blank_genome(setup.whole_task.world.ports))
+    assert loopholes(result) == []
+    assert notes(result, "no better than")
