@@ -17,7 +17,7 @@ def show_window(source: str | None) -> int:
     QApplication.setApplicationName("Quale")
     QApplication.setStyle("Fusion")
     QApplication.setWindowIcon(QIcon(str(files("quale_resources") / "icon.svg")))
-    window = MainWindow(QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "quale", "window"))
+    window = MainWindow(QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "quale", "window"), source)
 
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         traceback.print_exception(kind, error, trace)
@@ -31,6 +31,7 @@ def show_window(source: str | None) -> int:
     heartbeat.start()
 
     window.show()
-    QTimer.singleShot(0, lambda: window.documents.open(source) if source else window.documents.offer_recovery())
+    if not source:
+        QTimer.singleShot(0, window.documents.offer_recovery)
     QApplication.exec()
     return 130 if window.interrupted else 0

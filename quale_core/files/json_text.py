@@ -1,14 +1,24 @@
 """Parsing JSON, with its faults in plain words."""
 
 import json
+from itertools import count
 from typing import Any
 
 from quale_core.errors import QualeError
 
+_MOST_TABLES = 300_000
+
 
 def parse_json(text: str) -> Any:
+    tables = count(1)
+
+    def table(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        if next(tables) > _MOST_TABLES:
+            raise QualeError("the JSON has more entries than the limit of 10,000 nodes and 200,000 connections needs.")
+        return _table_without_repeats(pairs)
+
     try:
-        return json.loads(text, object_pairs_hook=_table_without_repeats)
+        return json.loads(text, object_pairs_hook=table)
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
         rest = text[error.pos :].strip()

@@ -21,6 +21,7 @@ from quale_core.genome.genome import (
     Genome,
     Kind,
     Node,
+    check_size,
 )
 
 FORMAT = "quale-genome"
@@ -61,8 +62,8 @@ class _Connection(Declaration):
 class _File(Declaration):
     format: str
     version: Whole = Field(ge=1)
-    nodes: list[_Node] = Field(max_length=MAX_NODES)
-    connections: list[_Connection] = Field(max_length=MAX_CONNECTIONS)
+    nodes: list[_Node]
+    connections: list[_Connection]
     experiment: dict[str, Any] | None = None
     phase: Whole | None = Field(None, ge=1)
 
@@ -84,6 +85,9 @@ def parse_genome(text: str) -> SavedGenome:
         raise QualeError(f'this is not a genome file: it lacks "format": "{FORMAT}".')
     if isinstance(table.get("version"), int | float) and table["version"] > VERSION:
         raise QualeError(f"this genome has version {table['version']}, from a newer Quale. Upgrade Quale.")
+    for genes, limit in (("nodes", MAX_NODES), ("connections", MAX_CONNECTIONS)):
+        if isinstance(table.get(genes), list):
+            check_size(len(table[genes]), limit, genes)
     file = _File.checked(table)
     unused = count(max((gene.innovation or 0 for gene in file.connections), default=0) + 1)
     connections = (

@@ -61,13 +61,19 @@ class Connection(NamedTuple):
         return self.source, self.target
 
 
+def check_size(count: int, limit: int, genes: str) -> None:
+    if count > limit:
+        raise QualeError(f"the genome has {count:,} {genes}, more than the limit of {limit:,}.")
+
+
 @dataclass(frozen=True)
 class Genome:
     nodes: tuple[Node, ...]
     connections: tuple[Connection, ...]
 
     def __post_init__(self) -> None:
-        self._check_size()
+        check_size(len(self.nodes), MAX_NODES, "nodes")
+        check_size(len(self.connections), MAX_CONNECTIONS, "connections")
         self._check_nodes()
         self._check_connections()
         self._check_for_cycles()
@@ -85,14 +91,6 @@ class Genome:
 
     def label(self, ends: Ends) -> str:
         return " → ".join(self.node[end].label if end in self.node else f"node {end}" for end in ends)
-
-    def _check_size(self) -> None:
-        for genes, limit, name in (
-            (self.nodes, MAX_NODES, "nodes"),
-            (self.connections, MAX_CONNECTIONS, "connections"),
-        ):
-            if len(genes) > limit:
-                raise QualeError(f"the genome has {len(genes):,} {name}, more than the limit of {limit:,}.")
 
     def _check_nodes(self) -> None:
         if len(self.node) < len(self.nodes):

@@ -35,6 +35,7 @@ class Player(QObject):
         self.outcome: Outcome | None = None  # of the selection, or of the one before while `job` is busy
         self.frame: Frame | None = None
         self.speed = 50
+        self.started = False
         self.job = Job(self, "Simulating")
         self._selection, self._compiler = selection, compiler
         self._position = 0.0
@@ -56,10 +57,6 @@ class Player(QObject):
     @property
     def playing(self) -> bool:
         return self._timer.isActive()
-
-    @property
-    def up_to_date(self) -> bool:
-        return self.outcome is not None and not self.job.busy and self.outcome.subject.genome is self._selection.genome
 
     def play(self, from_start: bool = False) -> None:
         if from_start or self.tick == self.length:
@@ -98,6 +95,7 @@ class Player(QObject):
         self._position = 0.0
 
     def simulate(self) -> None:
+        self.started = True
         subject, scenario = self._selection.subject, self._selection.scenarios[self._selection.scenario]
         world, fork, staging = subject.stage.world, self._selection.fork, subject.company.staging
         if self.outcome and self.outcome.recording.world.ports != world.ports:

@@ -51,6 +51,10 @@ class Documents(QObject):
         self._noted_run: Path | None = None
         bench.evolution.state_changed.connect(self._note_run)
 
+    @property
+    def busy(self) -> bool:
+        return self._reading.busy
+
     def choose_and_open(self) -> None:
         if path := self._dialogs.file_to_open("Open", [_ANY, GENOMES, EXPERIMENTS, RUNS, "All files (*)"]):
             self.open(path)

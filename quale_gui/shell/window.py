@@ -31,7 +31,7 @@ _LARGEST_AT_FIRST = QSize(1680, 1000)
 
 
 class MainWindow(QMainWindow):
-    def __init__(self, preferences: QSettings) -> None:
+    def __init__(self, preferences: QSettings, source: str | None = None) -> None:
         super().__init__(iconSize=QSize(20, 20))
         self.setAcceptDrops(True)
         self.interrupted = False
@@ -67,7 +67,11 @@ class MainWindow(QMainWindow):
         self._restore_layout()
         self._show_title()
         self._collector.spare_the_living()
-        bench.player.simulate()
+        # With a file to open, the default preset's world is compiled only if that file is not opened after all.
+        documents.settled.connect(self._simulate_if_idle)
+        if source:
+            documents.open(source)
+        self._simulate_if_idle()
         docks.editor.graph.setFocus()
 
     def close_interrupted(self) -> None:
@@ -117,6 +121,10 @@ class MainWindow(QMainWindow):
         bench.evolution.replaced.connect(lambda: docks.span.set(None))
         bench.evolution.experiment_changed.connect(self._show_title)
         bench.selection.state_changed.connect(self._show_title)
+
+    def _simulate_if_idle(self) -> None:
+        if not (self.documents.busy or self.bench.player.started):
+            self.bench.player.simulate()
 
     def _pick_organism(self, founder: int, agent: int) -> None:
         if founder == self.bench.selection.subject.company.staging.seat:
