@@ -91,7 +91,7 @@ def compare(example: str, seeds: range, overrides: list[str]) -> None:
         dismiss_workers()
         for clock in list(clocks.values())[:2]:
             with clock.running(), Crew(cores) as crew:
-                experiment = load_experiment(EXAMPLES / f"{example}.toml", [*overrides, f"seed={seed}"])
+                experiment = load_experiment(EXAMPLES / f"{example}.toml", [*overrides, f"seed={seed}"], crew)
                 last = evolve(experiment, crew)
         dismiss_workers()
         with clocks["neat-python"].running():

@@ -2,6 +2,8 @@
 
 import sys
 from collections.abc import Sequence
+from io import TextIOWrapper
+from typing import cast
 
 import typer
 
@@ -31,6 +33,8 @@ def build_app() -> typer.Typer:
 
 
 def run_app(app: typer.Typer, arguments: Sequence[str] | None, pictures: Pictures) -> None:
+    # A name that the terminal's encoding lacks must not end a command.
+    cast(TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")
     try:
         app(arguments, prog_name="quale", obj=pictures)
     except QualeError as error:

@@ -57,12 +57,14 @@ def run(
     """Evolve, and keep the run in a file."""
     from quale_core.genome.file import load_genome
     from quale_core.genome.packed import slots
+    from quale_core.jit.threads import Crew, usable_cores
     from quale_core.runs.experiment_file import load_experiment
     from quale_core.runs.run import Run
     from quale_core.worlds.own.workers import in_this_process
 
     context.with_resource(in_this_process(threads == 1))
-    experiment = load_experiment(source, overrides_from(overrides, seed=seed, generations=generations))
+    crew = context.with_resource(Crew(threads or usable_cores()))
+    experiment = load_experiment(source, overrides_from(overrides, seed=seed, generations=generations), crew)
     founder = load_genome(founder_path).genome if founder_path else None
     if founder:
         with located(founder_path):

@@ -8,7 +8,7 @@ from quale_core.jit.threads import Crew
 from quale_core.worlds.own import host, trust
 from quale_core.worlds.own.settings import Found, GymnasiumSettings, OwnSettings, PythonSettings
 from quale_core.worlds.own.sources import code_of, read_afresh
-from quale_core.worlds.own.workers import call
+from quale_core.worlds.own.workers import call, hire
 from quale_core.worlds.own.world import OwnWorld
 
 OWN_KINDS: dict[str, type[OwnSettings]] = {"python": PythonSettings, "gymnasium": GymnasiumSettings}
@@ -35,7 +35,9 @@ def build_own_world(settings: OwnSettings, access: Access) -> OwnWorld:
         trust.grant(settings.program)
     settings = read_afresh(settings)
     setup = host.Setup(code_of(settings), settings.options, ticks=0)
-    description = call(host.describe, setup, None, settings.timeout, (access.crew or Crew()).check)
+    crew = access.crew or Crew()
+    hire(setup.code, crew.threads)
+    description = call(host.describe, setup, None, settings.timeout, crew.check)
     with located(settings.name):
         found = Found.checked(description | {"of": settings.name})
     return OwnWorld(settings.model_copy(update={"found": found}), found)

@@ -147,6 +147,12 @@ def call(
     return cast(Result, reply)
 
 
+def hire(code: Code, count: int) -> None:
+    """Start workers side by side, ahead of need: each takes about a second."""
+    for _ in range(0 if _in_process else count - sum(worker.code == code for worker in list(_ALL))):
+        _Worker(code).release()
+
+
 def _call_here(task: Callable[..., Result], setup: Setup, argument: Any, check: Callable[[], None]) -> Result:
     try:
         with redirect_stdout(sys.stderr):
