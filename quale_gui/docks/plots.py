@@ -42,6 +42,7 @@ class PlotDock(QWidget):
         self.setMinimumSize(300, 150)
         self._soon = QTimer(self, singleShot=True, interval=_AFTER_THE_OTHER_VIEWS)
         bench.evolution.advanced.connect(self._follow_the_run)
+        bench.evolution.state_changed.connect(self._catch_up)
         for signal in (self._soon.timeout, bench.overlay_changed, span.changed):
             signal.connect(self._refresh)
         bench.selection.changed.connect(self._mark_selection)
@@ -67,6 +68,11 @@ class PlotDock(QWidget):
             self._refresh()
         elif self._on_show and not self._soon.isActive():
             self._soon.start()
+
+    def _catch_up(self) -> None:
+        if self._soon.isActive():
+            self._soon.stop()
+            self._refresh()
 
     def _refresh(self) -> None:
         if self._on_show:

@@ -73,7 +73,7 @@ def test_any_damage_is_refused_in_words_or_reads_as_a_genome(data):
 
 def test_the_limits_are_refused_by_name():
     table = json.loads(BY_HAND) | {"nodes": [{"id": id, "kind": "hidden"} for id in range(10_001)]}
-    with pytest.raises(QualeError, match=r"nodes .* limit of 10,000"):
+    with pytest.raises(QualeError, match=r"10,001 nodes, more than the limit of 10,000"):
         parse_genome(json.dumps(table))
     with Path("huge.json").open("wb") as file:
         file.truncate(64 * 2**20 + 1)
