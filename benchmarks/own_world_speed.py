@@ -1,6 +1,6 @@
 """Whole generations of the compiled example, beside the same task in plain Python under neat-python.
 
-    python -m benchmarks.own_world_speed [--generations 20] [--seed 10001] [--cores N] [--set neat.population=400]
+    python -m benchmarks.own_world_speed [--generations 20] [--seeds 3] [--cores N] [--set neat.population=400]
 
 Both have the same cores and episodes, and their workers already up. They evolve different networks, whose episodes
 differ in length, so the ratio is that of ticks per second.
@@ -89,21 +89,21 @@ def time_quale(experiment: Experiment, cores: int) -> tuple[Clock, float, float]
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--generations", type=int, default=20)
-    parser.add_argument("--seed", type=int, default=10001)
+    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--first-seed", type=int, default=10001)
     parser.add_argument("--cores", type=int, default=usable_cores())
     parser.add_argument("--set", action="append", default=[])
     options = parser.parse_args()
-    experiment = load_experiment(EXAMPLE, [*options.set, f"seed={options.seed}", f"generations={options.generations}"])
     list(warm_up("python"))
-    costs = []
-    for name, timed in (("neat-python", time_peer), ("Quale", time_quale)):
-        clock, ticks, fitness = timed(experiment, options.cores)
-        costs.append(np.array([clock.wall, clock.processor]) / ticks * 1e9)
-        print(
-            f"{name:12} {clock.wall:6.2f} s, {ticks:11,.0f} ticks, best {fitness:.3f}; "
-            f"a tick takes {costs[-1][0]:,.0f} ns of wall time and {costs[-1][1]:,.0f} ns of processor time"
-        )
-    print("Quale is {:.0f} times as fast by wall time, and {:.0f} by processor time.".format(*costs[0] / costs[1]))
+    totals = np.zeros((2, 3))
+    for seed in range(options.first_seed, options.first_seed + options.seeds):
+        experiment = load_experiment(EXAMPLE, [*options.set, f"seed={seed}", f"generations={options.generations}"])
+        for total, (name, timed) in zip(totals, (("neat-python", time_peer), ("Quale", time_quale)), strict=True):
+            clock, ticks, fitness = timed(experiment, options.cores)
+            total += clock.wall, clock.processor, ticks
+            print(f"{seed} {name:12} {clock.wall:6.2f} s, {ticks:11,.0f} ticks, best {fitness:.3f}", flush=True)
+    theirs, ours = totals[:, :2] / totals[:, 2:]
+    print("Quale is {:.0f} times as fast by wall time, and {:.0f} by processor time.".format(*theirs / ours))
 
 
 if __name__ == "__main__":

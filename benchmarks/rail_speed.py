@@ -8,6 +8,7 @@ the peer's time in those ticks off.
 """
 
 import argparse
+import statistics
 import time
 from itertools import count
 from typing import NamedTuple
@@ -24,6 +25,7 @@ from quale_core.worlds.rail.measures import COLUMN
 from tests.oracles.rail import Journey
 
 EVOLVED = 100  # generations
+REPEATS = 5
 SIZES = {150: (10, 3), 5000: (2, 1)}  # population -> generations timed, and seeds
 
 
@@ -92,6 +94,16 @@ def time_peer(experiment: Experiment, generations: int, like: Generation | None 
     return Timing(time.perf_counter() - started, ticks, generations, parked_seconds)
 
 
+def time_both(
+    experiment: Experiment, generations: int, last: Generation | None = None, like: Generation | None = None
+) -> tuple[Timing, Timing]:
+    """Quale's time is short enough for a busy moment to skew it, so it is a mean, from before and after the peer's."""
+    ours = [time_quale(experiment, generations, last) for _ in range(REPEATS)]
+    theirs = time_peer(experiment, generations, like)
+    ours += [time_quale(experiment, generations, last) for _ in range(REPEATS)]
+    return ours[0]._replace(seconds=statistics.mean(each.seconds for each in ours)), theirs
+
+
 def report(label: str, pairs: list[tuple[Timing, Timing]]) -> None:
     ours, theirs = (Timing(*map(sum, zip(*side, strict=True))) for side in zip(*pairs, strict=True))
     cells = [f"{each.seconds / each.generations * 1e3:13.2f}" for each in (ours, theirs)]
@@ -116,7 +128,7 @@ def main() -> None:
     if "runs" in options.parts:
         pairs = []
         for seed in range(first, first + options.seeds):
-            pairs.append((time_quale(rail(seed), generations), time_peer(rail(seed), generations)))
+            pairs.append(time_both(rail(seed), generations))
             report(f"seed {seed}", pairs[-1:])
         report("whole runs", pairs)
     for population, (timed, seeds) in SIZES.items() if "sizes" in options.parts else ():
@@ -125,7 +137,7 @@ def main() -> None:
             for experiment in (rail(first + index, population) for index in range(seeds)):
                 last = evolved(experiment, age)
                 following = next_generation(last, experiment, Crew())
-                pairs.append((time_quale(experiment, timed, last), time_peer(experiment, timed, following)))
+                pairs.append(time_both(experiment, timed, last, following))
             report(f"{population:,} {name}", pairs)
     if "threads" in options.parts:
         last = evolved(experiment := rail(first, 5000), EVOLVED)

@@ -15,7 +15,8 @@ TRACK = 2.4  # metres each way
 def read(carts):
     sensors = np.empty((len(carts), 5))
     for row, cart in enumerate(carts):
-        sensors[row] = cart.x / TRACK, cart.speed / 3, cart.sin, cart.cos, cart.spin / 6
+        sensors[row, 0], sensors[row, 1] = cart.x / TRACK, cart.speed / 3
+        sensors[row, 2], sensors[row, 3], sensors[row, 4] = cart.sin, cart.cos, cart.spin / 6
     return sensors
 
 

@@ -15,7 +15,7 @@ from quale_core.network.activations import SUM, TANH, activate, tanh
 from quale_core.network.alone import net_input
 from quale_core.network.decode import DELAYED, Networks
 
-_MOST_LANES = 256
+USUAL_LANES = 256
 _VECTOR = 8
 # Unlike networks share few steps. Past this many weights, a bundle leaves lanes empty rather than grow.
 _MOST_WEIGHTS = 2**20
@@ -50,8 +50,10 @@ class Shape(NamedTuple):
 
 @inner
 def new_bundle(networks: Networks, agents: int) -> Bundle:
+    """It is wider than usual only for networks so small that every possible step would still fit."""
     places, synapses = networks.most_neurons, networks.most_synapses
-    lanes = _whole_vectors(min(agents, _MOST_LANES, _MOST_WEIGHTS // (8 * (synapses + places)) + 1))
+    widest = max(USUAL_LANES, _MOST_WEIGHTS // (2 * places * places) - _VECTOR)
+    lanes = _whole_vectors(min(agents, widest, _MOST_WEIGHTS // (8 * (synapses + places)) + 1))
     steps = max(synapses, min(synapses * lanes, _MOST_WEIGHTS // lanes))
     return Bundle(
         np.zeros(lanes, np.int64),

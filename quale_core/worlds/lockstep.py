@@ -8,6 +8,8 @@ from quale_core.jit.records import Floats, Ints
 from quale_core.network.lanes import Bundle, Shape, new_bundle, remember, think, weave
 from quale_core.worlds.cast import Cast, load_by_place, store_by_slot
 
+_MOST_LANES = 1024  # each bundle costs a call from Python in every tick
+
 
 class Lockstep:
     """Keeps the agents in their lanes from one tick to the next."""
@@ -48,7 +50,7 @@ class Lockstep:
 @specialised
 @kernel
 def _seat(cast: Cast, waiting: Ints) -> tuple[Bundle, Shape]:
-    bundle = new_bundle(cast.networks, len(waiting))
+    bundle = new_bundle(cast.networks, min(len(waiting), _MOST_LANES))
     wanted = min(len(waiting), len(bundle.network))
     for lane in range(wanted):
         bundle.network[lane] = cast.roles[waiting[lane]].network

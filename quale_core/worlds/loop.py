@@ -10,7 +10,7 @@ import numpy as np
 
 from quale_core.jit.compile import inlined, inner, template
 from quale_core.jit.records import Floats, Ints
-from quale_core.network.lanes import Bundle, Shape, new_bundle, remember, think, weave
+from quale_core.network.lanes import USUAL_LANES, Bundle, Shape, new_bundle, remember, think, weave
 from quale_core.worlds.cast import Cast, Role, Span, begin_row, load_by_place, size_of, store_by_slot
 
 _unsigned: Any = np.uint64
@@ -33,7 +33,7 @@ def advance(
     `rest` passes up to so many of those ticks at once, though never the episode's last, and returns how many.
     """
     networks = cast.networks
-    bundle = new_bundle(networks, len(cast.roles))
+    bundle = new_bundle(networks, min(len(cast.roles), USUAL_LANES))
     seats = np.zeros(len(bundle.network), np.int64)
     budget, waiting = span.budget, 0
     while budget > 0:
