@@ -78,7 +78,8 @@ def use_scheme(name: str) -> None:
     QApplication.styleHints().setColorScheme(scheme)
     palette = QPalette()
     if theme and QApplication.styleHints().colorScheme() != scheme:
-        palette = QPalette(blend(theme.paper, theme.faint, 0.4))
+        # Fusion outlines boxes and grooves by darkening this colour, so it cannot be very dark itself.
+        palette = QPalette(blend(theme.paper, theme.faint, 0.8 if theme is DARK else 0.4))
         palette.setColor(QPalette.ColorRole.Base, theme.paper)
         palette.setColor(QPalette.ColorRole.AlternateBase, blend(theme.paper, theme.faint, 0.25))
         palette.setColor(QPalette.ColorRole.PlaceholderText, see_through(theme.muted, 0.6))
