@@ -8,6 +8,7 @@ from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow
 
+from quale_gui.allocator import share_one_heap
 from quale_gui.collector import Collector
 from quale_gui.models.workbench import Workbench
 from quale_gui.shell.actions import ActionMaker, repaint_icons
@@ -36,6 +37,7 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.interrupted = False
         self._preferences, self._memory = preferences, Memory(preferences)
+        share_one_heap()
         self._collector = Collector(self)
         self.bench = bench = Workbench(self)
         self.dialogs = Dialogs(self, preferences)
