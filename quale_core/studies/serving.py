@@ -33,7 +33,8 @@ class Server:
 
     def serve(self) -> None:
         Thread(target=self._listen, daemon=True).start()
-        with suppress(Cancelled, Empty):
+        # Closing the output fails if the parent is dead and news is left over.
+        with suppress(Cancelled, Empty, OSError), self._output:
             while request := self._requests.get(timeout=_IDLE_SECONDS):
                 self._send(self._answer(**json.loads(request)))
 
