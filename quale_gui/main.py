@@ -8,6 +8,8 @@ import typer
 
 from quale_core.cli.app import build_app, run_app
 from quale_core.cli.terminal import Pictures
+lazy from quale_gui.application import show_window
+lazy from quale_gui.display import start_qt
 
 app = build_app()
 
@@ -26,18 +28,12 @@ def open_window(
     ] = None,
 ) -> None:
     """Open the window on a file or a preset."""
-    from quale_gui.display import start_qt
-
     start_qt()
-    from quale_gui.application import show_window
-
     raise typer.Exit(show_window(source))
 
 
 def _offscreen(module: str, function: str) -> Callable[..., None]:
     def draw(*arguments: object) -> None:
-        from quale_gui.display import start_qt
-
         start_qt(offscreen=True)
         getattr(import_module(f"quale_gui.{module}"), function)(*arguments)
 

@@ -1,7 +1,6 @@
 """Short ways to put widgets together."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QWheelEvent
@@ -21,8 +20,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-Made = TypeVar("Made", bound=QObject)
-
 
 class StillSlider(QSlider):
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -30,7 +27,7 @@ class StillSlider(QSlider):
         event.ignore()
 
 
-def having(made: Made, **properties: object) -> Made:
+def having[Made: QObject](made: Made, **properties: object) -> Made:
     """Set Qt properties in passing. Constructors take them too, but their type stubs omit the inherited ones."""
     for name, value in properties.items():
         if not made.setProperty(name, value):

@@ -69,7 +69,7 @@ def generations(
     out: FileName | None = None,
     force: bool = False,
     threads: int | None = None,
-) -> Generator[Progress, None, None]:
+) -> Generator[Progress]:
     """Each generation in turn, until the run is over. With `out`, it is kept in that run file."""
     setup = load_experiment(experiment)
     with ExitStack() as stack:
@@ -134,7 +134,7 @@ def _crew(threads: int | None) -> Crew:
     return Crew(threads or usable_cores())
 
 
-def _steps(run: Run, crew: Crew) -> Generator[Progress, None, None]:
+def _steps(run: Run, crew: Crew) -> Generator[Progress]:
     while not run.is_over:
         with in_this_process(crew.threads == 1):
             run.step(crew)
@@ -142,7 +142,7 @@ def _steps(run: Run, crew: Crew) -> Generator[Progress, None, None]:
         yield Progress(run.last)
 
 
-def _followed(steps: Generator[Progress, None, None], callback: Callback | None) -> Progress | None:
+def _followed(steps: Generator[Progress], callback: Callback | None) -> Progress | None:
     last = None
     with closing(steps):
         for last in steps:

@@ -1,7 +1,6 @@
 """Scoring and explaining one genome, on an experiment's whole task."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 import numpy as np
 
@@ -19,8 +18,6 @@ from quale_core.neat.settings import NeatSettings
 from quale_core.runs import scoring
 from quale_core.runs.experiment import Stage
 from quale_core.runs.playback import trace_blocks, trace_columns
-
-Result = TypeVar("Result")
 
 
 def evaluate(genome: Genome, experiment: ExperimentLike) -> scoring.Score:
@@ -67,7 +64,9 @@ def compare(one: Genome, other: Genome) -> comparison.Comparison:
     return comparison.compare(one, other, NeatSettings())
 
 
-def _tried(work: Callable[[Genome, Stage, int, Crew], Result], genome: Genome, experiment: ExperimentLike) -> Result:
+def _tried[Result](
+    work: Callable[[Genome, Stage, int, Crew], Result], genome: Genome, experiment: ExperimentLike
+) -> Result:
     setup = load_experiment(experiment)
     with Crew(usable_cores()) as crew:
         return work(genome, setup.whole_task, setup.general.seed, crew)

@@ -7,6 +7,10 @@ import typer
 
 from quale_core.cli.terminal import Overrides, compile_kernels, print_table
 from quale_core.errors import QualeError
+lazy from quale_core.jit.threads import Crew
+lazy from quale_core.runs.experiment_file import load_experiment, named_experiment, overridden
+lazy from quale_core.worlds.own.check import problems_of
+lazy from quale_core.worlds.own.world import OwnWorld
 
 
 def check(
@@ -14,11 +18,6 @@ def check(
     overrides: Overrides = None,
 ) -> None:
     """Try your own world with a few random networks, and say what is wrong with it."""
-    from quale_core.jit.threads import Crew
-    from quale_core.runs.experiment_file import load_experiment, named_experiment, overridden
-    from quale_core.worlds.own.check import problems_of
-    from quale_core.worlds.own.world import OwnWorld
-
     if file.suffix.lower() == ".py":
         table = overridden({"world": {"kind": "python", "file": str(file)}}, overrides or [])
         world = named_experiment(table, Path()).whole_task.world

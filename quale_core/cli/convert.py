@@ -6,6 +6,8 @@ from typing import Annotated
 import typer
 
 from quale_core.cli.terminal import Force, check_outputs, say
+lazy from quale_core.exchange.neat_python import importing
+lazy from quale_core.genome.file import SavedGenome, save_genome
 
 
 def import_genome(
@@ -20,9 +22,6 @@ def import_genome(
     force: Force = False,
 ) -> None:
     """Convert a neat-python genome."""
-    from quale_core.exchange.neat_python import importing
-    from quale_core.genome.file import SavedGenome, save_genome
-
     check_outputs([out], force, inputs=[path, config])
     genome = importing.import_genome(path, config, neat_version)
     save_genome(SavedGenome(genome), out)

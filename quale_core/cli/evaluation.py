@@ -22,6 +22,10 @@ from quale_core.cli.terminal import (
 )
 from quale_core.cli.trial import load_trial
 from quale_core.files.text import replacing
+lazy from quale_core.jit.threads import Crew
+lazy from quale_core.runs import scoring
+lazy from quale_core.runs.history import write_numbers
+lazy from quale_core.runs.playback import trace_blocks, trace_columns
 
 
 def evaluate(
@@ -35,11 +39,6 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Score one genome on an experiment's whole task."""
-    from quale_core.jit.threads import Crew
-    from quale_core.runs import scoring
-    from quale_core.runs.history import write_numbers
-    from quale_core.runs.playback import trace_blocks, trace_columns
-
     genome, experiment = load_trial(path, on, overrides, seed, trusted)
     stage, world, seed = experiment.whole_task, experiment.whole_task.world, experiment.general.seed
     check_outputs([trace], force, inputs=[path, file_of(on)])

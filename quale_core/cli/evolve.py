@@ -2,9 +2,11 @@
 
 import signal
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
+lazy from rich.console import Console
+lazy from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from quale_core.cli.terminal import (
     AsJson,
@@ -23,9 +25,16 @@ from quale_core.cli.terminal import (
     say,
 )
 from quale_core.errors import Cancelled, located
-
-if TYPE_CHECKING:
-    from quale_core.runs.run import Run
+lazy from quale_core.genome.file import load_genome
+lazy from quale_core.genome.packed import slots
+lazy from quale_core.jit.threads import Crew, usable_cores
+lazy from quale_core.runs.experiment_file import load_experiment
+lazy from quale_core.runs.own_code import reloaded
+lazy from quale_core.runs.run import Run
+lazy from quale_core.worlds.own.check import unrepeatable
+lazy from quale_core.worlds.own.code import Fault
+lazy from quale_core.worlds.own.workers import in_this_process, is_in_users_code
+lazy from quale_core.worlds.own.world import OwnWorld
 
 Generations = Annotated[int | None, typer.Option(help="How many generations to evaluate in all.")]
 Threads = Annotated[
@@ -55,13 +64,6 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Evolve, and keep the run in a file."""
-    from quale_core.genome.file import load_genome
-    from quale_core.genome.packed import slots
-    from quale_core.jit.threads import Crew, usable_cores
-    from quale_core.runs.experiment_file import load_experiment
-    from quale_core.runs.run import Run
-    from quale_core.worlds.own.workers import in_this_process
-
     context.with_resource(in_this_process(threads == 1))
     crew = context.with_resource(Crew(threads or usable_cores()))
     experiment = load_experiment(source, overrides_from(overrides, seed=seed, generations=generations), crew)
@@ -85,10 +87,6 @@ def resume(
     as_json: AsJson = False,
 ) -> None:
     """Continue a run, exactly as if it had never stopped unless settings are changed."""
-    from quale_core.runs.own_code import reloaded
-    from quale_core.runs.run import Run
-    from quale_core.worlds.own.workers import in_this_process
-
     context.with_resource(in_this_process(threads == 1))
     with Run.resume(path) as resumed:
         with located(path):
@@ -103,16 +101,7 @@ def resume(
         _evolve(resumed, threads, as_json)
 
 
-def _evolve(run: "Run", threads: int | None, as_json: bool) -> None:
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
-
-    from quale_core.jit.threads import Crew, usable_cores
-    from quale_core.worlds.own.check import unrepeatable
-    from quale_core.worlds.own.code import Fault
-    from quale_core.worlds.own.workers import is_in_users_code
-    from quale_core.worlds.own.world import OwnWorld
-
+def _evolve(run: Run, threads: int | None, as_json: bool) -> None:
     def interrupt(_: int, frame: object) -> None:
         """Ctrl-C stops between slices of work, never in the middle of saving."""
         crew.cancel.set()
@@ -148,7 +137,7 @@ def _evolve(run: "Run", threads: int | None, as_json: bool) -> None:
                     assert run.last
                     fitness = f"champion {run.last.champion.fitness:.4f}"
                     progress.update(bar, completed=run.last.number + 1, description=fitness, refresh=debuggable)
-        except (Cancelled, KeyboardInterrupt):
+        except Cancelled, KeyboardInterrupt:
             say(f"Interrupted. To go on: {way_on}")
             raise typer.Exit(130) from None
         except Fault as error:
@@ -161,7 +150,7 @@ def _evolve(run: "Run", threads: int | None, as_json: bool) -> None:
     _report(run, as_json)
 
 
-def _report(run: "Run", as_json: bool) -> None:
+def _report(run: Run, as_json: bool) -> None:
     assert run.last
     last, score = run.last, run.last.champion_score()
     if last.stage.phase:

@@ -27,6 +27,11 @@ from quale_core.cli.terminal import (
 from quale_core.cli.trial import load_trial
 from quale_core.errors import located
 from quale_core.files.numbers import short
+lazy from quale_core.analysis.audit import audit as audit_experiment
+lazy from quale_core.analysis.simplify import simplify as simplify_genome
+lazy from quale_core.genome.file import save_genome
+lazy from quale_core.jit.threads import Crew, usable_cores
+lazy from quale_core.runs.experiment_file import load_experiment
 
 _SHOWN_POLICIES = 8
 
@@ -41,17 +46,13 @@ def audit(
     as_json: AsJson = False,
 ) -> None:
     """Look for loopholes in the fitness function, and for other reasons why a run may not learn."""
-    from quale_core.analysis.audit import audit
-    from quale_core.jit.threads import Crew, usable_cores
-    from quale_core.runs.experiment_file import load_experiment
-
     if genome_path:
         champion, experiment = load_trial(genome_path, source, overrides, seed)
     else:
         champion, experiment = None, load_experiment(source, overrides_from(overrides, seed=seed))
     compile_kernels(experiment.whole_task.world.kind)
     with Crew(usable_cores()) as crew:
-        result = audit(experiment, champion, crew=crew)
+        result = audit_experiment(experiment, champion, crew=crew)
 
     if as_json:
         lists = {
@@ -80,15 +81,11 @@ def simplify(
     as_json: AsJson = False,
 ) -> None:
     """Find the smallest circuit in a genome that keeps its fitness to within 1%."""
-    from quale_core.analysis.simplify import simplify
-    from quale_core.genome.file import save_genome
-    from quale_core.jit.threads import Crew, usable_cores
-
     genome, experiment = load_trial(path, on, overrides, seed, trusted)
     check_outputs([out], force, inputs=[path, file_of(on)])
     compile_kernels(experiment.whole_task.world.kind)
     with Crew(usable_cores()) as crew, located(path):
-        result = simplify(genome, experiment.whole_task, experiment.general.seed, crew)
+        result = simplify_genome(genome, experiment.whole_task, experiment.general.seed, crew)
     save_genome(experiment.saved(result.genome, experiment.whole_task), out)
     say(f"Wrote {out}.")
 

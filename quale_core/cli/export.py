@@ -8,6 +8,10 @@ import typer
 from quale_core.cli.terminal import Force, Pictures, check_outputs, say
 from quale_core.errors import QualeError
 from quale_core.files.text import replacing
+lazy from quale_core.exchange.texts import TEXTS, save_as_text
+lazy from quale_core.genome.file import load_genome, save_genome
+lazy from quale_core.runs.history import write_numbers
+lazy from quale_core.runs.store.reader import RunReader
 
 
 def export(
@@ -26,10 +30,6 @@ def export(
     force: Force = False,
 ) -> None:
     """Take results out of a run, or write a genome as a picture or a program."""
-    from quale_core.genome.file import save_genome
-    from quale_core.runs.history import write_numbers
-    from quale_core.runs.store.reader import RunReader
-
     if to and (champion or history or plot or generation is not None):
         raise QualeError(
             "--to is for a genome, and --champion, --history and --plot are for a run. Export one at a time."
@@ -58,9 +58,6 @@ def export(
 
 
 def _export_genome(path: Path, to: Path, force: bool, pictures: Pictures) -> None:
-    from quale_core.exchange.texts import TEXTS, save_as_text
-    from quale_core.genome.file import load_genome
-
     if to.suffix.lower() not in (".svg", ".pdf", ".png", *TEXTS):
         raise QualeError(f"{to}: the name should end in .svg, .pdf, .png, .dot or .py.")
     genome = load_genome(path).genome

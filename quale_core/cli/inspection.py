@@ -1,16 +1,17 @@
 """`quale inspect`."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from quale_core.cli.terminal import AsJson, GenomePath, Overrides, Seed, Trust, compile_kernels, print_json, print_table
 from quale_core.cli.trial import load_trial
-
-if TYPE_CHECKING:
-    from quale_core.analysis.knockouts import Knockouts
-    from quale_core.genome.genome import Genome
-    from quale_core.genome.structure import DeadParts
+lazy from quale_core.analysis.knockouts import Knockouts, knockouts
+lazy from quale_core.genome.edits import label_of
+lazy from quale_core.genome.file import load_genome
+lazy from quale_core.genome.genome import Genome
+lazy from quale_core.genome.structure import DeadParts, dead_parts
+lazy from quale_core.jit.threads import Crew, usable_cores
 
 
 def inspect(
@@ -24,11 +25,6 @@ def inspect(
     as_json: AsJson = False,
 ) -> None:
     """Show a genome's structure, the parts that cannot affect an output, and what each other part is worth."""
-    from quale_core.analysis.knockouts import knockouts
-    from quale_core.genome.file import load_genome
-    from quale_core.genome.structure import dead_parts
-    from quale_core.jit.threads import Crew, usable_cores
-
     if on or overrides or seed is not None:
         genome, experiment = load_trial(path, on, overrides, seed, trusted)
         compile_kernels(experiment.whole_task.world.kind)
@@ -54,7 +50,7 @@ def inspect(
         _print_knockouts(genome, result)
 
 
-def _print_genes(genome: "Genome", dead: "DeadParts") -> None:
+def _print_genes(genome: Genome, dead: DeadParts) -> None:
     nodes, links = [], []
     for node in genome.nodes:
         rule = ("", "") if node.kind == "input" else (node.bias, node.activation)
@@ -68,9 +64,7 @@ def _print_genes(genome: "Genome", dead: "DeadParts") -> None:
         print_table(table)
 
 
-def _print_knockouts(genome: "Genome", result: "Knockouts") -> None:
-    from quale_core.genome.edits import label_of
-
+def _print_knockouts(genome: Genome, result: Knockouts) -> None:
     rows = [
         (label_of(genome, gene), fitness, result.loss(gene), result.describe(gene))
         for gene, fitness in result.without.items()
@@ -79,7 +73,7 @@ def _print_knockouts(genome: "Genome", result: "Knockouts") -> None:
     print_table([("without", "fitness", "loss", "terms"), ("(nothing)", result.fitness), *rows])
 
 
-def _knockout_entries(genome: "Genome", result: "Knockouts") -> dict[str, Any]:
+def _knockout_entries(genome: Genome, result: Knockouts) -> dict[str, Any]:
     entries: dict[str, Any] = {"fitness": result.fitness, "knockouts": [], "sensor_knockouts": []}
     for gene, fitness in result.without.items():
         is_sensor = isinstance(gene, int) and genome.node[gene].kind == "input"

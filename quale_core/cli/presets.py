@@ -7,12 +7,12 @@ import typer
 
 from quale_core.cli.terminal import AsJson, Force, check_outputs, print_json, print_table, say
 from quale_core.files.text import replacing
+lazy from quale_core.runs.experiment_file import format_experiment, load_experiment
+lazy from quale_core.runs.presets import preset_descriptions
 
 
 def list_presets(as_json: AsJson = False) -> None:
     """List the presets."""
-    from quale_core.runs.presets import preset_descriptions
-
     if as_json:
         print_json({"presets": [{"name": name, "description": text} for name, text in preset_descriptions().items()]})
     else:
@@ -25,8 +25,6 @@ def new(
     force: Force = False,
 ) -> None:
     """Write a preset out, with every setting explained, to start an experiment from."""
-    from quale_core.runs.experiment_file import format_experiment, load_experiment
-
     check_outputs([file], force)
     text = format_experiment(load_experiment(preset))
     with replacing(file) as draft:

@@ -4,15 +4,19 @@ import math
 import signal
 from pathlib import Path
 from threading import Event
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
+lazy from rich.console import Console
+lazy from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 from quale_core.cli.terminal import AsJson, Trust, compile_kernels, print_json, print_table, say
 from quale_core.errors import Cancelled
-
-if TYPE_CHECKING:
-    from quale_core.studies.results import Results
+lazy from quale_core.studies.conduct import run_study
+lazy from quale_core.studies.folder import REPORT, RESULTS, Folder
+lazy from quale_core.studies.results import Results
+lazy from quale_core.studies.statistics import mean_of
+lazy from quale_core.studies.study_file import load_study
 
 _MOST_FAILURES_SHOWN = 10
 
@@ -32,13 +36,6 @@ def study(
     as_json: AsJson = False,
 ) -> None:
     """Run seeds × conditions, and write a report. The same command goes on with a study that was interrupted."""
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
-
-    from quale_core.studies.conduct import run_study
-    from quale_core.studies.folder import Folder
-    from quale_core.studies.study_file import load_study
-
     planned = load_study(source)
     if trusted:
         planned.trust()
@@ -56,7 +53,7 @@ def study(
     )
     bar, cancel, notices = progress.add_task("", total=len(planned.trials)), Event(), {""}
 
-    def watch(results: "Results") -> None:
+    def watch(results: Results) -> None:
         progress.update(bar, completed=results.done, description=results.standing)
         progress.start()
         if results.notice not in notices:
@@ -86,23 +83,20 @@ def study(
     _report(results, as_json)
 
 
-def _report(results: "Results", as_json: bool) -> None:
-    from quale_core.studies import folder
-    from quale_core.studies.statistics import mean_of
-
+def _report(results: Results, as_json: bool) -> None:
     planned, path = results.study, results.folder.path
     measure = planned.file.walkers.measure if planned.file.walkers else "judged_fitness"
     means = {condition.name: mean_of(results.sample(condition, measure)) for condition in planned.conditions}
     if as_json:
         counts = {"runs": len(planned.trials), "finished": len(results.outcomes), "failed": len(results.failures)}
-        files = {"results": str(path / folder.RESULTS), "report": str(path / folder.REPORT)}
+        files = {"results": str(path / RESULTS), "report": str(path / REPORT)}
         print_json(
             files | counts | {"measure": measure, "conditions": {name: each._asdict() for name, each in means.items()}}
         )
     else:
         rows = ((name, *("" if math.isnan(each) else each for each in mean)) for name, mean in means.items())
         print_table([("condition", measure, "95% from", "to"), *rows])
-        say(f"The report is {path / folder.REPORT}")
+        say(f"The report is {path / REPORT}")
     failed = [trial for trial in planned.trials if trial in results.failures]
     for trial in failed[:_MOST_FAILURES_SHOWN]:
         say(f"quale: {trial.condition.name}, seed {trial.seed}, failed: {results.failures[trial]}")

@@ -10,6 +10,8 @@ from typing import Annotated, Any, NamedTuple
 import typer
 
 from quale_core.errors import QualeError
+lazy from quale_core.jit import cache
+lazy from quale_core.warmup import warm_up
 
 ExperimentName = Annotated[str, typer.Argument(metavar="EXPERIMENT", help="A preset's name or a TOML file.")]
 GenomePath = Annotated[Path, typer.Argument(metavar="GENOME", help="A genome's JSON file.")]
@@ -91,9 +93,6 @@ def print_table(rows: Iterable[Sequence[object]]) -> None:
 
 def compile_kernels(kind: str) -> None:
     """On the first launch, compile everything at once, and say why there is a wait."""
-    from quale_core.jit import cache
-    from quale_core.warmup import warm_up
-
     if not cache.is_filled(kind):
         say(f"Compiling the engine for the {kind} world. This takes some seconds, and only the first time.")
         for _ in warm_up(kind):

@@ -29,7 +29,7 @@ def parse_json(text: str) -> Any:
         raise QualeError(f"the JSON is invalid at {where}: {error.msg.removesuffix(' at')}.") from None
     except QualeError:
         raise
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise QualeError("the JSON is nested too deeply, or has a number too long to read.") from None
 
 

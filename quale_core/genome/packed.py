@@ -58,12 +58,12 @@ class Packed(NamedTuple):
     def size(self) -> int:
         return len(self.node_start) - 1
 
-    def part(self, first: int, stop: int) -> "Packed":
+    def part(self, first: int, stop: int) -> Packed:
         """Some of the genomes, sharing these arrays."""
         starts = self.node_start[first : stop + 1], self.link_start[first : stop + 1]
         return Packed(self.nodes, self.links, *starts, self.sensors, self.outputs)
 
-    def only(self, index: int) -> "Packed":
+    def only(self, index: int) -> Packed:
         """One genome, as a copy that keeps no other genes alive."""
         nodes = self.nodes[self.node_start[index] : self.node_start[index + 1]].copy()
         links = self.links[self.link_start[index] : self.link_start[index + 1]].copy()

@@ -4,13 +4,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 
 from quale_core.jit.cache import cache_folder
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 _INNER = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
@@ -25,14 +23,14 @@ def caching_in(folder: Path) -> Iterator[None]:
         numba.config.CACHE_DIR = theirs
 
 
-def kernel(function: F) -> F:
+def kernel[F: Callable[..., Any]](function: F) -> F:
     """An entry point that Python calls. It releases the GIL, and is cached on disk."""
     with caching_in(cache_folder()):
         options = {"error_model": "numpy", "no_cfunc_wrapper": True}
         return cast(F, numba.njit(function, cache=True, nogil=True, **options))
 
 
-def specialised(compiled: F) -> F:
+def specialised[F: Callable[..., Any]](compiled: F) -> F:
     """For a kernel that is called every tick, always with the types of its first call, array layouts included.
 
     Working out the types of a tuple of record arrays takes Numba longer than a small network takes to run.
@@ -51,12 +49,12 @@ def specialised(compiled: F) -> F:
     return cast(F, call)
 
 
-def inner(function: F) -> F:
+def inner[F: Callable[..., Any]](function: F) -> F:
     """A function that only kernels call."""
     return cast(F, numba.njit(function, **_INNER))
 
 
-def inlined(function: F) -> F:
+def inlined[F: Callable[..., Any]](function: F) -> F:
     """A function on a hot path, which neither allocates nor returns an array.
 
     It counts no references: counting them on tuples of arrays costs ten times as much as a rail tick.
@@ -64,6 +62,6 @@ def inlined(function: F) -> F:
     return cast(F, numba.njit(function, forceinline=True, _nrt=False, **_INNER))
 
 
-def template(function: F) -> F:
+def template[F: Callable[..., Any]](function: F) -> F:
     """A function that takes compiled functions. It is pasted into its caller, which stays cacheable."""
     return cast(F, numba.njit(function, inline="always", **_INNER))

@@ -1,7 +1,7 @@
 """Rows of structured arrays: the mutable records of compiled code, with fields that mypy checks."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any, Protocol, Self, TypeVar, get_args, get_type_hints, overload
+from typing import Annotated, Any, Protocol, Self, get_args, get_type_hints, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,10 +17,8 @@ Unsigned = Annotated[int, "<u8"]
 
 _CODES = {float: "<f8", int: "<i8", bool: "?"}
 
-Row = TypeVar("Row", covariant=True)
 
-
-class Rows(Protocol[Row]):
+class Rows[Row](Protocol):
     """A one-dimensional structured array whose rows have the fields of `Row`."""
 
     @overload

@@ -4,13 +4,11 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from queue import Empty, SimpleQueue
 from threading import Event
-from typing import Self, TypeVar
+from typing import Self
 
 import psutil
 
 from quale_core.errors import Cancelled
-
-Job = TypeVar("Job")
 
 
 def usable_cores() -> int:
@@ -31,7 +29,7 @@ class Crew:
         if self.cancel.is_set():
             raise Cancelled
 
-    def share(self, work: Callable[[Job], None], jobs: Sequence[Job]) -> None:
+    def share[Job](self, work: Callable[[Job], None], jobs: Sequence[Job]) -> None:
         """Do every job, on whichever thread is free. One job alone never leaves the calling thread."""
         waiting: SimpleQueue[Job] = SimpleQueue()
         failed = Event()

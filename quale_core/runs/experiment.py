@@ -73,7 +73,7 @@ class Stage:
         world, neat = self.world.settings.model_dump(mode="json"), self.neat.model_dump(mode="json")
         return {"world": world, "fitness": dict(self.fitness), "neat": neat}
 
-    def scores_like(self, other: "Stage") -> bool:
+    def scores_like(self, other: Stage) -> bool:
         return self is other or (self.world.settings, self.fitness) == (other.world.settings, other.fitness)
 
 
@@ -133,7 +133,7 @@ class Experiment:
     def stage_at(self, generation: int) -> Stage:
         return next(stage for stage in self.stages if stage.until is None or generation < stage.until)
 
-    def differences(self, other: "Experiment") -> list[str]:
+    def differences(self, other: Experiment) -> list[str]:
         """The names of the settings that differ."""
         ours, theirs = self.table(), other.table()
         names = [name for name in ours | theirs if name not in SECTIONS and ours.get(name) != theirs.get(name)]

@@ -66,7 +66,7 @@ class _Episode(NamedTuple):
     def tick(self) -> int:
         return int(self.cast.roles[0].tick)
 
-    def copy(self) -> "_Episode":
+    def copy(self) -> _Episode:
         cast = self.cast._replace(roles=self.cast.roles.copy(), values=self.cast.values.copy())
         return _Episode(type(self.state)(*(array.copy() for array in self.state)), cast)
 

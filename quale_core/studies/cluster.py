@@ -83,7 +83,7 @@ def run_on_cluster(
 def _has_workers(client: Any) -> bool:
     try:
         return bool(client.nthreads(callback_timeout=_CONNECT_SECONDS))
-    except (OSError, CancelledError):
+    except OSError, CancelledError:
         return True  # A scheduler that is only busy will answer later, and one that is lost shows in the status.
 
 
@@ -93,7 +93,7 @@ def _collect(future: Any, trial: Trial, results: Results) -> None:
         outcome = Outcome.model_validate_json(text)
         results.folder.keep(trial, outcome, run)
         results.outcomes[trial] = outcome
-    except (CancelledError, OSError):
+    except CancelledError, OSError:
         raise _lost() from None
     except QualeError as error:
         results.failures[trial] = str(error)

@@ -35,7 +35,7 @@ def is_study(path: Path) -> bool:
         return True
     try:
         return path.suffix.lower() == ".toml" and bool(_ONLY_IN_STUDIES & _read(path).keys())
-    except (QualeError, OSError):
+    except QualeError, OSError:
         return False
 
 

@@ -83,7 +83,7 @@ class Worker:
             with suppress(OSError):
                 self._process.stdin.close()
 
-    def _started(self) -> "subprocess.Popen[bytes]":
+    def _started(self) -> subprocess.Popen[bytes]:
         with self._lock:
             if self._stopped:
                 raise Cancelled

@@ -4,7 +4,7 @@ Evolution advances it by whole episodes and the window by single ticks, so what 
 """
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -14,11 +14,10 @@ from quale_core.network.lanes import USUAL_LANES, Bundle, Shape, new_bundle, rem
 from quale_core.worlds.cast import Cast, Role, Span, begin_row, load_by_place, size_of, store_by_slot
 
 _unsigned: Any = np.uint64
-State = TypeVar("State")
 
 
 @template
-def advance(
+def advance[State](
     sense: Callable[[State, int, Floats], None],
     act: Callable[[State, int, Floats], bool],
     observe: Callable[[State, int, Floats], None],

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,8 +11,6 @@ from quale_core.jit.random import uniform
 from quale_core.jit.records import Floats
 from quale_core.network.alone import think_alone
 from quale_core.worlds.cast import EVERYONE, Cast, Span, begin_row, load_by_place, store_by_slot
-
-State = TypeVar("State")
 
 
 class Turn(NamedTuple):
@@ -23,7 +21,7 @@ class Turn(NamedTuple):
 
 
 @template
-def take_turns(
+def take_turns[State](
     begin_tick: Callable[[State, int], int],
     whose_turn: Callable[[State, int, int], Turn],
     sense: Callable[[State, int, Floats], None],

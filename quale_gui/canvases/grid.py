@@ -86,7 +86,7 @@ def _draw_cells(sheet: Sheet, board: Board, state: Arenas, scene: Scene, rows: s
     pixels = np.full(cells.shape, blend(theme.paper, theme.faint, 0.2).rgb(), np.uint32)
     if scene.look.heat:
         shades = np.array([blend(theme.paper, theme.muted, 0.022 * step).rgb() for step in range(24)], np.uint32)
-        heat = np.sqrt(state.visits[0, rows, columns] / max(state.visits.max(), 1))
+        heat = np.sqrt(state.visits[0, rows, columns] / state.visits.max(initial=1))
         pixels = shades[np.ceil(heat * 23).astype(int)]
     if board.cell < _SMALLEST_SHAPES:
         for content, colour in ((FOOD, theme.green), (POISON, theme.red), (WATER, theme.positive), (BODY, theme.ink)):

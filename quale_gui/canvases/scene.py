@@ -30,7 +30,7 @@ class Scene(NamedTuple):
     look: Look
 
     @property
-    def ghost(self) -> "Scene | None":
+    def ghost(self) -> Scene | None:
         """The original of a fork, at the same tick."""
         if not isinstance(self.recording, Forked):
             return None

@@ -24,7 +24,7 @@ class Viewport(NamedTuple):
     zoom: float = 1.0
     pan: QPointF = QPointF()
 
-    def zoomed(self, factor: float, point: QPointF) -> "Viewport":
+    def zoomed(self, factor: float, point: QPointF) -> Viewport:
         """What is at the point stays there. Zooming all the way out fits the graph again."""
         zoom = min(self.zoom * factor, _MOST_ZOOM)
         return Viewport(zoom, point - (point - self.pan) * (zoom / self.zoom)) if zoom > 1 else Viewport()

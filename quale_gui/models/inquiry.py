@@ -1,22 +1,20 @@
 """An analysis that is kept up to date for as long as some view shows it."""
 
 from collections.abc import Callable
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
 from quale_core.jit.threads import Crew
 from quale_gui.workers.job import Job
 
-Result = TypeVar("Result")
 
-
-class Question(NamedTuple, Generic[Result]):
+class Question[Result](NamedTuple):
     about: object  # it is asked again only once this changes
     work: Callable[[Crew], Result]
 
 
-class Inquiry(QObject, Generic[Result]):
+class Inquiry[Result](QObject):
     """`ask` gives the question as things stand, or a sentence on why there is none."""
 
     changed = Signal()

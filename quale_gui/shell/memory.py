@@ -47,5 +47,5 @@ def _is_running(process: str) -> bool:
     try:
         found = psutil.Process(int(id))
         return found.status() != psutil.STATUS_ZOMBIE and abs(found.create_time() - int(started)) < 3
-    except (psutil.Error, ValueError):
+    except psutil.Error, ValueError:
         return False

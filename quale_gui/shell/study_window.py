@@ -1,16 +1,13 @@
 """The Study view in a window of its own. It is loaded on first use, which keeps the launch quick."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from quale_gui.models.workbench import Workbench
 from quale_gui.shell.dialogs import Dialogs
-
-if TYPE_CHECKING:
-    from quale_gui.studies.view import StudyView
+lazy from quale_gui.studies.view import StudyView
 
 
 class StudyWindow(QObject):
@@ -22,8 +19,6 @@ class StudyWindow(QObject):
         self._window, self._bench, self._dialogs = window, bench, dialogs
 
     def show(self, source: str | Path | None = None) -> None:
-        from quale_gui.studies.view import StudyView
-
         if not self.view:
             self.view = StudyView(self._bench, self._dialogs)
             self.view.setParent(self._window, Qt.WindowType.Window)

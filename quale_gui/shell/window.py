@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
@@ -25,8 +24,6 @@ from quale_gui.shell.playback_controls import PlaybackControls
 from quale_gui.shell.status import StatusBar
 from quale_gui.shell.study_window import StudyWindow
 from quale_gui.shell.view_menu import view_menu
-
-T = TypeVar("T")
 
 _LARGEST_AT_FIRST = QSize(1680, 1000)
 
@@ -134,7 +131,7 @@ class MainWindow(QMainWindow):
         elif self.documents.saving.may_drop_genome():
             self.bench.pick_rival(founder, agent)
 
-    def _unless_unsaved(self, pick: Callable[[T], None]) -> Callable[[T], None]:
+    def _unless_unsaved[Choice](self, pick: Callable[[Choice], None]) -> Callable[[Choice], None]:
         return lambda choice: pick(choice) if self.documents.saving.may_drop_genome() else None
 
     def _restore_layout(self) -> None:

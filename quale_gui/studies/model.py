@@ -17,6 +17,7 @@ from quale_core.studies.study import Study
 from quale_core.studies.study_file import study_from
 from quale_gui.models.workbench import Workbench
 from quale_gui.studies.figure import save_curves
+lazy from quale_core.studies.conduct import run_study
 
 KINDS = ("judged", "own")
 _NEWS_EVERY_SECONDS = 0.2
@@ -99,8 +100,6 @@ class StudyModel(QObject):
             self._running.start(lambda crew: self._conduct(picture, jobs, scheduler, crew), self.take)
 
     def _conduct(self, picture: Picture, jobs: int, scheduler: str | None, crew: Crew) -> Picture:
-        from quale_core.studies.conduct import run_study
-
         folder, due = picture.results.folder, 0.0
 
         def watch(results: Results) -> None:

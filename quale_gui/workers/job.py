@@ -3,15 +3,13 @@
 import traceback
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
 from quale_core.errors import OUT_OF_MEMORY, Cancelled, QualeError
 from quale_core.jit.threads import Crew
 from quale_gui.labels import sentence
-
-Result = TypeVar("Result")
 
 
 def failure_text(error: Exception) -> str:
@@ -44,7 +42,7 @@ class Job(QObject):
     def busy(self) -> bool:
         return self._crew is not None
 
-    def start(self, work: Callable[[Crew], Result], then: Callable[[Result], None]) -> None:
+    def start[Result](self, work: Callable[[Crew], Result], then: Callable[[Result], None]) -> None:
         if self._closed:
             return
         self.cancel()

@@ -36,7 +36,7 @@ def is_neat_python(path: Path) -> bool:
     """Whether the file begins like a pickle or an export of neat-python's. One that cannot be read does not."""
     try:
         head = _read(path, _SNIFFED_BYTES)
-    except (OSError, QualeError):
+    except OSError, QualeError:
         return False
     if _PICKLE.match(head):
         return b"neat." in head
@@ -100,7 +100,7 @@ def _read(path: Path, most: int) -> bytes:
             return file.read(most)
         try:
             return gzip.GzipFile(fileobj=file).read(most)
-        except (gzip.BadGzipFile, EOFError, zlib.error):
+        except gzip.BadGzipFile, EOFError, zlib.error:
             raise QualeError("the gzip file is damaged or truncated. Save or copy it again.") from None
 
 

@@ -45,7 +45,7 @@ def read_pickles(content: bytes, check_name: Callable[[str], None]) -> list[Any]
             results.append(machine.run(pickletools.genops(stream)))
     except QualeError:
         raise
-    except (ValueError, LookupError, TypeError, AttributeError):
+    except ValueError, LookupError, TypeError, AttributeError:
         fault = "ends too early" if stream.tell() >= len(content) else f"is damaged near byte {stream.tell():,}"
         raise QualeError(f"the pickle {fault}. Save or copy it again.") from None
     return results

@@ -34,7 +34,7 @@ class Rates(NamedTuple):
     removal_growth: float
     recurrent: bool
 
-    def without_mutation(self) -> "Rates":
+    def without_mutation(self) -> Rates:
         return self._replace(chances=np.zeros(len(MUTATIONS)))
 
 

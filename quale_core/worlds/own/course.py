@@ -17,13 +17,13 @@ from quale_core.worlds.cast import Cast
 class Leg:
     """The ticks of one call of `play`. Copies of a state share their legs, and a fork branches off."""
 
-    before: "Leg | None"
+    before: Leg | None
     first: int  # its first tick
     outputs: Floats  # by tick, agent and output
     start: Cast | None = None  # this and the next two only for one agent that was traced
     end: Cast | None = None
     rows: Floats | None = None  # by tick: the agent's slots, then its measures
-    sequels: list["Leg"] = field(default_factory=list)
+    sequels: list[Leg] = field(default_factory=list)
 
     @property
     def stop(self) -> int:
@@ -43,7 +43,7 @@ class Course:
     leg: Leg
     tick: int = 0
 
-    def copy(self) -> "Course":
+    def copy(self) -> Course:
         return Course(self.leg, self.tick)
 
     def outputs(self) -> Floats:

@@ -6,6 +6,8 @@ import math
 import sys
 from collections.abc import Callable, Mapping
 from functools import lru_cache
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import module_from_spec
 from types import ModuleType
 from typing import Any
 
@@ -44,7 +46,8 @@ def python_rules(code: Code, options: dict[str, Any], ticks: int) -> Rules:
 @lru_cache(maxsize=1)
 def _run(code: Code) -> ModuleType:
     name = f"quale_world_{hashlib.sha256(f'{code.name} {code.source}'.encode()).hexdigest()[:16]}"
-    module = sys.modules[name] = ModuleType(name)
+    spec = ModuleSpec(name, SourceFileLoader(name, code.name))
+    module = sys.modules[name] = module_from_spec(spec)
     module.__file__ = code.name
     # Numba goes by the file on disk, which may have been edited since this source was read.
     with caching_in(cache_folder() / name):

@@ -19,7 +19,7 @@ _MOST_EPISODES = 100_000
 def _storable(options: dict[str, Any]) -> dict[str, Any]:
     try:
         json.dumps(options, allow_nan=False)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise ValueError("should hold only finite numbers, text, booleans, lists and tables") from None
     return options
 

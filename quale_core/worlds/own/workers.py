@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from io import BufferedReader
 from queue import Empty, SimpleQueue
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import psutil
 
@@ -23,9 +23,6 @@ from quale_core.jit.threads import usable_cores
 from quale_core.worlds.own.code import Code, Fault, died, raised
 from quale_core.worlds.own.host import Setup
 from quale_core.worlds.own.rules import Beat
-
-Argument = TypeVar("Argument")
-Result = TypeVar("Result")
 
 _SECONDS_BETWEEN_CHECKS = 0.02
 _SECONDS_TO_STOP = 0.1  # after which a cancelled worker is killed
@@ -125,7 +122,7 @@ _IDLE: list[_Worker] = []
 _in_process = False
 
 
-def call(
+def call[Argument, Result](
     task: Callable[[Setup, Argument, Beat], Result],
     setup: Setup,
     argument: Argument,
@@ -153,7 +150,7 @@ def hire(code: Code, count: int) -> None:
         _Worker(code).release()
 
 
-def _call_here(task: Callable[..., Result], setup: Setup, argument: Any, check: Callable[[], None]) -> Result:
+def _call_here[Result](task: Callable[..., Result], setup: Setup, argument: Any, check: Callable[[], None]) -> Result:
     try:
         with redirect_stdout(sys.stderr):
             return task(setup, argument, check)
