@@ -4,6 +4,7 @@ python -m benchmarks.grid_speed
 """
 
 import random
+import statistics
 import time
 
 import neat
@@ -20,7 +21,7 @@ from quale_core.runs.scoring import score_in_company
 from quale_core.warmup import warm_up
 from tests.oracles.grid import NEIGHBOURS, Grid, Organism
 
-ROUNDS, GENERATIONS = 3, 3
+ROUNDS, GENERATIONS, REPEATS = 3, 3, 5
 LARGE = ["world.width=200", "world.height=200", "world.founders=2000"]
 ARENAS = {
     "20 × 20, 20 founders": [],
@@ -77,6 +78,14 @@ def peer_rate(experiment: Experiment) -> float:
     return ticks / (time.perf_counter() - started)
 
 
+def both_rates(experiment: Experiment) -> tuple[float, float]:
+    """Quale's time is short enough for a busy moment to skew it, so it is a mean, from before and after the peer's."""
+    ours = [quale_rate(experiment) for _ in range(REPEATS)]
+    theirs = peer_rate(experiment)
+    ours += [quale_rate(experiment) for _ in range(REPEATS)]
+    return statistics.harmonic_mean(ours), theirs
+
+
 def tick_cost(overrides: list[str]) -> float:
     stage = load_experiment("grid-life", overrides).whole_task
     genomes = pack([bundled_champion("grid-life").genome] * 2000, stage.world.ports)
@@ -87,9 +96,8 @@ def tick_cost(overrides: list[str]) -> float:
 
 def main() -> None:
     list(warm_up("grid"))
-    # The two take turns, so that both meet the machine in the same moods.
     experiments = [load_experiment("grid-life", {"seed": 10001 + index}) for index in range(ROUNDS)]
-    ours, theirs = np.mean([(quale_rate(each), peer_rate(each)) for each in experiments], axis=0)
+    ours, theirs = np.mean([both_rates(each) for each in experiments], axis=0)
     print(f"Organism-ticks a second: Quale {ours:,.0f}, neat-python {theirs:,.0f}, ratio {ours / theirs:.0f}×")
 
     costs = np.median([[tick_cost(overrides) for overrides in ARENAS.values()] for _ in range(ROUNDS)], axis=0)
