@@ -1,10 +1,19 @@
-"""Wall time, and the processor time of this process with its workers."""
+"""Timing: by the wall, by the processor time of this process with its workers, and beside a peer."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import psutil
+
+_REPEATS = 5
+
+
+def around_peer[Result](ours: Callable[[], Result], theirs: Callable[[], Result]) -> tuple[list[Result], Result]:
+    """Quale's time is short enough for a busy moment to skew it, so it is taken often, before and after the peer's."""
+    before = [ours() for _ in range(_REPEATS)]
+    peer = theirs()
+    return before + [ours() for _ in range(_REPEATS)], peer
 
 
 def _processor_seconds() -> float:

@@ -10,6 +10,7 @@ import time
 import neat
 import numpy as np
 
+from benchmarks.clock import around_peer
 from benchmarks.peer import peer_config
 from quale_core.genome.packed import pack
 from quale_core.jit.threads import Crew
@@ -21,7 +22,7 @@ from quale_core.runs.scoring import score_in_company
 from quale_core.warmup import warm_up
 from tests.oracles.grid import NEIGHBOURS, Grid, Organism
 
-ROUNDS, GENERATIONS, REPEATS = 3, 3, 5
+ROUNDS, GENERATIONS = 3, 3
 LARGE = ["world.width=200", "world.height=200", "world.founders=2000"]
 ARENAS = {
     "20 × 20, 20 founders": [],
@@ -79,10 +80,7 @@ def peer_rate(experiment: Experiment) -> float:
 
 
 def both_rates(experiment: Experiment) -> tuple[float, float]:
-    """Quale's time is short enough for a busy moment to skew it, so it is a mean, from before and after the peer's."""
-    ours = [quale_rate(experiment) for _ in range(REPEATS)]
-    theirs = peer_rate(experiment)
-    ours += [quale_rate(experiment) for _ in range(REPEATS)]
+    ours, theirs = around_peer(lambda: quale_rate(experiment), lambda: peer_rate(experiment))
     return statistics.harmonic_mean(ours), theirs
 
 

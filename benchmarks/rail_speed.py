@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 import neat
 
+from benchmarks.clock import around_peer
 from benchmarks.peer import as_peers, peer_config
 from quale_core.jit.threads import Crew
 from quale_core.runs.evolution import Generation, next_generation
@@ -25,7 +26,6 @@ from quale_core.worlds.rail.measures import COLUMN
 from tests.oracles.rail import Journey
 
 EVOLVED = 100  # generations
-REPEATS = 5
 SIZES = {150: (10, 3), 5000: (2, 1)}  # population -> generations timed, and seeds
 
 
@@ -97,10 +97,9 @@ def time_peer(experiment: Experiment, generations: int, like: Generation | None 
 def time_both(
     experiment: Experiment, generations: int, last: Generation | None = None, like: Generation | None = None
 ) -> tuple[Timing, Timing]:
-    """Quale's time is short enough for a busy moment to skew it, so it is a mean, from before and after the peer's."""
-    ours = [time_quale(experiment, generations, last) for _ in range(REPEATS)]
-    theirs = time_peer(experiment, generations, like)
-    ours += [time_quale(experiment, generations, last) for _ in range(REPEATS)]
+    ours, theirs = around_peer(
+        lambda: time_quale(experiment, generations, last), lambda: time_peer(experiment, generations, like)
+    )
     return ours[0]._replace(seconds=statistics.mean(each.seconds for each in ours)), theirs
 
 
