@@ -1,7 +1,6 @@
 """The `quale` command: the core's commands, and opening the window."""
 
 from collections.abc import Callable, Sequence
-from importlib import import_module
 from typing import Annotated
 
 import typer
@@ -10,6 +9,9 @@ from quale_core.cli.app import build_app, run_app
 from quale_core.cli.terminal import Pictures
 lazy from quale_gui.application import show_window
 lazy from quale_gui.display import start_qt
+lazy from quale_gui.editor.figure import save_genome_figure
+lazy from quale_gui.plots.figure import save_run_plot
+lazy from quale_gui.studies.figure import save_curves
 
 app = build_app()
 
@@ -32,18 +34,20 @@ def open_window(
     raise typer.Exit(show_window(source))
 
 
-def _offscreen(module: str, function: str) -> Callable[..., None]:
+def _offscreen(load: Callable[[], Callable[..., None]]) -> Callable[..., None]:
+    """Naming a lazy import loads it, so `load` puts that off until Qt has started."""
+
     def draw(*arguments: object) -> None:
         start_qt(offscreen=True)
-        getattr(import_module(f"quale_gui.{module}"), function)(*arguments)
+        load()(*arguments)
 
     return draw
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     pictures = Pictures(
-        plot=_offscreen("plots.figure", "save_run_plot"),
-        genome=_offscreen("editor.figure", "save_genome_figure"),
-        curves=_offscreen("studies.figure", "save_curves"),
+        plot=_offscreen(lambda: save_run_plot),
+        genome=_offscreen(lambda: save_genome_figure),
+        curves=_offscreen(lambda: save_curves),
     )
     run_app(app, arguments, pictures)
